@@ -1,0 +1,1 @@
+add_layer(base USES PkgConfig::GLIB Threads::Threads m)

@@ -1,0 +1,1 @@
+add_layer(detect USES fs_series)

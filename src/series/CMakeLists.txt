@@ -1,0 +1,1 @@
+add_layer(series USES fs_base)

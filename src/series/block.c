@@ -1,0 +1,36 @@
+#include "series/block.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "base/cpu.h"
+
+FsBlock *fs_block_new(size_t series, int64_t step, size_t most_rows)
+{
+    FsBlock *block = g_new0(FsBlock, 1);
+    block->series = series;
+    block->stride = (series + FS_MOST_LANES - 1) / FS_MOST_LANES * FS_MOST_LANES;
+    block->step = step;
+    block->clock = g_new0(int64_t, most_rows);
+
+    float **arrays[] = {&block->value,    &block->expected, &block->score,
+                        &block->periodic, &block->trend,    &block->spike};
+    /* The extra line keeps the arrays from competing for the same cache sets. */
+    size_t size = block->stride * most_rows + FS_MOST_LANES;
+    float *memory =
+        g_aligned_alloc0(size * G_N_ELEMENTS(arrays), sizeof(float), FS_MOST_LANES * sizeof(float));
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        *arrays[i] = memory + i * size;
+    for (size_t i = 0; i < size; i++)
+        block->value[i] = NAN;
+    return block;
+}
+
+void fs_block_free(FsBlock *block)
+{
+    if (!block)
+        return;
+    g_aligned_free(block->value);
+    g_free(block->clock);
+    g_free(block);
+}

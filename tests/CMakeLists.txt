@@ -1,0 +1,11 @@
+# unit/LAYER/NAME_test.c is a GLib test program, linked with that layer.
+file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*/*_test.c)
+foreach(source ${unit_tests})
+  cmake_path(GET source PARENT_PATH layer)
+  cmake_path(GET source STEM name)
+  add_executable(${name} unit/${source})
+  target_link_libraries(${name} PRIVATE fs_${layer})
+  target_compile_definitions(${name} PRIVATE FS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  add_test(NAME ${layer}/${name} COMMAND ${name})
+  set_tests_properties(${layer}/${name} PROPERTIES LABELS "unit;${layer}")
+endforeach()
