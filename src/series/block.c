@@ -13,7 +13,7 @@ FsBlock *fs_block_new(size_t series, int64_t step, size_t most_rows)
     block->step = step;
     block->clock = g_new0(int64_t, most_rows);
 
-    float **arrays[] = {&block->value,    &block->expected, &block->score,
+    float **arrays[] = {&block->value,    &block->expected, &block->spread, &block->score,
                         &block->periodic, &block->trend,    &block->spike};
     /* The extra line keeps the arrays from competing for the same cache sets. */
     size_t size = block->stride * most_rows + FS_MOST_LANES;

@@ -16,9 +16,10 @@ typedef struct {
     /* The cell less its series' origin, within +-1e30, or NaN for a gap. */
     float *value;
 
-    /* The detector's results, which mean nothing at a gap. `expected` is centred like `value`, and
-     * the rest are from 0 to 1. All are finite. */
-    float *expected, *score, *periodic, *trend, *spike;
+    /* The detector's results, which are finite but mean nothing at a gap. */
+    float *expected; /* centred like `value` */
+    float *spread;   /* the usual distance between the two; 0 from a detector that keeps none */
+    float *score, *periodic, *trend, *spike; /* from 0 to 1 */
 } FsBlock;
 
 /* A block with room for `most_rows`, all gaps, and `rows` set to 0. */
