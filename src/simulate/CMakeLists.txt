@@ -1,0 +1,1 @@
+add_layer(simulate USES fs_base)
