@@ -111,3 +111,10 @@ FS_INLINE unsigned v_bits(FsMask where)
     return bits;
 #endif
 }
+
+/* 0, 1, 2 and so on. */
+FS_INLINE FsVec v_lane_numbers(void)
+{
+    static const float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return v_load(numbers);
+}
