@@ -117,7 +117,7 @@ bool fs_sim_fault_draw(FsSimFaultKind kind, const FsSimNode *node, FsRandom *ran
 
     FsSimNode struck = *node;
     struck.fault = fault;
-    g_autofree double *sizes = g_new(double, metrics);
+    g_autofree double *sizes = g_new0(double, metrics);
     fs_sim_fault_measure(&struck, sizes);
     for (int metric = 0; metric < metrics; metric++)
         if (sizes[metric] != 0)

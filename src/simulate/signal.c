@@ -13,6 +13,7 @@ enum {
     KEY_SLOW_WANDER,
     KEY_VOLATILITY,
     KEY_BURSTS,
+    KEYS,
 };
 
 enum {
@@ -36,9 +37,11 @@ typedef struct {
     FsRandom noise;
 } Moment;
 
-static FsRandom draws_at(FsRandom root, uint64_t key, int64_t index)
+/* A root is random already and every draw is scrambled, so a far jump in its sequence serves as a
+ * fork, at a fraction of the cost. */
+static inline FsRandom draws_at(FsRandom root, uint64_t key, int64_t index)
 {
-    return fs_random_fork(fs_random_fork(root, key), (uint64_t)index);
+    return (FsRandom){root.state + ((uint64_t)index * KEYS + key) * UINT64_C(0xd1342543de82ef95)};
 }
 
 /* A smooth curve through a random height, from -1 to 1, every `spacing` seconds. */
@@ -98,7 +101,7 @@ static Moment moment_at(const FsSimNode *node, int64_t cell, const FsSimFault *f
     int64_t time = fs_sim_time(node->layout, cell), hurry = 0;
     Moment moment = {
         .job = fs_sim_job_age(node, cell) < node->role->job_seconds,
-        .noise = draws_at(node->own, KEY_NOISE, time),
+        .noise = draws_at(node->own, KEY_NOISE, cell),
         .load = 1,
     };
     if (fault) {
