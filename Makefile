@@ -1,0 +1,89 @@
+# The everyday commands. CMake does the building.
+#
+#   make                   build build/forestall
+#   make run [DATA=PATH]   scan a simulated fleet, or your own files
+#   make test              unit tests under sanitizers, then tests of the command line
+#   make lint              check formatting and run the linters
+#   make bench [ARGS=...]  measure speed
+#   make install           copy the program to PREFIX/bin
+#   make clean
+#
+# run, test, lint and bench first install the Debian packages that they lack.
+
+BUILD = build
+JOBS = $(shell nproc)
+PREFIX = /usr/local
+# Debian's own, which sees the python3-* packages.
+PYTHON = /usr/bin/python3
+
+SHELL = /bin/bash
+.SHELLFLAGS = -o pipefail -c
+MAKEFLAGS += --no-print-directory
+
+# The shell gets the path from the environment, so any character in it is safe.
+override DATA := $(value DATA)
+export DATA
+
+# Under `sudo make`, work as the owner of the tree, to leave no files that only root can replace.
+OWNER := $(shell stat -c %u $(firstword $(wildcard $(BUILD)) .))
+ifeq ($(shell id -u):$(SUDO_UID),0:$(OWNER))
+AS_OWNER = sudo -u '\#$(OWNER)' --
+endif
+
+# GCC 12's sanitizers fail to start under the wide address randomisation of recent kernels.
+FIXED_ADDRESSES = $(shell setarch -R true 2>/dev/null && echo setarch -R)
+
+# $(call compile,FOLDER,TARGET,CMAKE OPTIONS)
+define compile
+@$(AS_OWNER) cmake -S . -B $(1) $(3) >/dev/null
+@$(AS_OWNER) env MAKEFLAGS=--no-print-directory cmake --build $(1) --target $(2) -j $(JOBS)
+endef
+
+# $(call sanitized_tests,FOLDER,LABEL,SANITIZERS)
+define sanitized_tests
+$(call compile,$(1),$(2)_tests,-DFORESTALL_TESTS=ON -DFORESTALL_SANITIZE=$(strip $(3)))
+$(AS_OWNER) $(FIXED_ADDRESSES) ctest --test-dir $(1) -L '^$(2)$$' -j $(JOBS) \
+    --output-on-failure --no-tests=error
+endef
+
+comma = ,
+
+.PHONY: all run test test-unit test-threads test-cli lint bench install clean
+.NOTPARALLEL:
+
+all:
+	$(call compile,$(BUILD),forestall)
+
+setup-%:
+	@tools/setup.sh build $*
+
+run: setup-build all
+ifeq ($(DATA),)
+	$(BUILD)/forestall simulate | $(BUILD)/forestall scan -
+else
+	$(BUILD)/forestall scan "$$DATA"
+endif
+
+test: test-unit test-threads test-cli
+
+test-unit: setup-test
+	$(call sanitized_tests,$(BUILD)/asan,unit,address$(comma)undefined)
+
+test-threads: setup-test
+	$(call sanitized_tests,$(BUILD)/tsan,threaded,thread)
+
+test-cli: setup-test all
+	$(AS_OWNER) env FORESTALL="$(abspath $(BUILD))/forestall" $(PYTHON) -m pytest -q tests/cli
+
+lint: setup-lint
+	@$(AS_OWNER) env JOBS=$(JOBS) tools/lint.sh $(BUILD)/lint
+
+bench: setup-bench
+	$(call compile,$(BUILD),all,-DFORESTALL_TESTS=ON)
+	$(AS_OWNER) $(PYTHON) bench/run.py $(ARGS)
+
+install: all
+	install -D $(BUILD)/forestall "$(DESTDIR)$(PREFIX)/bin/forestall"
+
+clean:
+	rm -rf $(BUILD)
