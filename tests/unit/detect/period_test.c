@@ -1,5 +1,6 @@
 #include "detect/period.h"
 
+#include "detect/period_kernel.h"
 #include "period_signals.h"
 
 enum { COUNT = 128 };
@@ -144,6 +145,36 @@ static void test_widths_give_the_same_bits(void)
     }
 }
 
+static void test_periodogram_matches_the_definition(void)
+{
+    enum { POINTS = 501, BINS = POINTS / 3, SIZE = 2 * POINTS + FS_PERIOD_PADDING };
+    float values[SIZE] = {0}, twice_cosine[SIZE] = {0}, power[SIZE];
+    FsPeriodWindow window = {.count = POINTS,
+                             .last_bin = BINS,
+                             .twice_cosine = twice_cosine,
+                             .detrended = values,
+                             .power = power};
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int i = 0; i < POINTS; i++) {
+        values[i] = sine(i, 200) + sine(i, 7) + gaussian(random);
+        twice_cosine[i] = 2 * cos(2 * G_PI * i / POINTS);
+        window.energy += values[i] * values[i];
+    }
+    FOR_EACH_WIDTH(lanes)
+    {
+        FS_KERNEL_PICK(fs_period_kernel, lanes)->periodogram(&window);
+        for (int bin = 1; bin <= BINS; bin++) {
+            double real = 0, imaginary = 0;
+            for (int i = 0; i < POINTS; i++) {
+                real += values[i] * cos(2 * G_PI * bin * i / POINTS);
+                imaginary += values[i] * sine(bin * i, POINTS);
+            }
+            double share = 2 * (real * real + imaginary * imaginary) / (POINTS * window.energy);
+            g_assert_cmpfloat_with_epsilon(power[bin], share, 1e-3);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -155,5 +186,6 @@ int main(int argc, char **argv)
                     test_lines_steps_and_stray_pulses_have_none);
     g_test_add_func("/period/any-scale-and-after-nan", test_any_scale_and_after_nan);
     g_test_add_func("/period/widths-give-the-same-bits", test_widths_give_the_same_bits);
+    g_test_add_func("/period/periodogram", test_periodogram_matches_the_definition);
     return g_test_run();
 }
