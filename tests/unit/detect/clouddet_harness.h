@@ -1,0 +1,32 @@
+/* Builds blocks and scores them with the clouddet detector. */
+#pragma once
+
+#include "detect/clouddet.h"
+#include "period_signals.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsBlock, fs_block_free)
+
+#define CELL(block, array, row, column) ((block)->array[(row) * (block)->stride + (column)])
+
+enum { STEP = 300, WINDOW = FS_CLOUDDET_DEFAULT_WINDOW };
+
+static const FsDetector *const detector = &fs_clouddet_detector;
+
+static inline FsDetectorOptions mean_of(int window)
+{
+    return (FsDetectorOptions){window, FS_AGGREGATE_WEIGHTED, {1 / 3.F, 1 / 3.F, 1 / 3.F}};
+}
+
+static inline FsBlock *gaps(size_t series, size_t rows)
+{
+    FsBlock *block = fs_block_new(series, STEP, rows);
+    block->rows = rows;
+    return block;
+}
+
+static inline void score_with(FsBlock *block, FsDetectorOptions options)
+{
+    void *scorer = detector->open(&options, block->series, STEP);
+    detector->score(scorer, block);
+    detector->close(scorer);
+}
