@@ -23,7 +23,7 @@ is_installed() {
 }
 
 boot_links() {
-    { find /etc/systemd/system /etc/rc[2-5].d -type l 2>/dev/null || true; } | sort
+    find /etc/systemd/system /etc/rc[2-5].d -type l 2>/dev/null || true
 }
 
 # A package may start its service, and enable it for the next boot. The project needs neither.
@@ -43,7 +43,8 @@ release_services() {
         mv "$saved_policy" "$policy"
     fi
     local link
-    comm -13 <(echo "$links_before") <(boot_links) | while read -r link; do
+    boot_links | while read -r link; do
+        grep -qxF "$link" <<<"$links_before" && continue
         case $link in
         *.wants/*) rm -f "$link" ;;
         /etc/rc?.d/S*) update-rc.d "${link#/etc/rc?.d/S??}" disable ;;
@@ -69,7 +70,7 @@ for group in "${@:-build}"; do
     read -r -d '' -a packages <<<"${groups[$group]}" || true
     wanted+=("${packages[@]}")
 done
-mapfile -t wanted < <(printf '%s\n' "${wanted[@]}" | sort -u)
+mapfile -t wanted <<<"$(printf '%s\n' "${wanted[@]}" | sort -u)"
 
 if ! command -v apt-get >/dev/null; then
     say "this system has no apt, so nothing is checked or installed."
