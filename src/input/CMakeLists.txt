@@ -1,0 +1,5 @@
+pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(UCHARDET REQUIRED IMPORTED_TARGET uchardet)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+add_layer(input USES fs_series PkgConfig::ARCHIVE PkgConfig::UCHARDET ${CSV_LIBRARY})

@@ -1,0 +1,77 @@
+/* Rows cut into cells, and the loops that run over every byte or cell of them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/cpu.h"
+
+typedef struct {
+    const char *text;
+    size_t length;
+} FsCell;
+
+/* Cells lie in `text` row by row, one byte apart, with FS_TEXT_MARGIN readable on either side. */
+typedef struct {
+    const char *text;
+    const uint32_t *ends; /* of each cell; ends[-1] + 1 is where the first starts */
+    size_t width, count;
+    uint64_t first_line;
+    const uint32_t *lines; /* of each row, counted from first_line; NULL if they are consecutive */
+} FsRows;
+
+static inline bool fs_is_blank(char byte)
+{
+    return (unsigned char)byte <= ' ' && (byte == ' ' || (byte >= '\t' && byte <= '\r'));
+}
+
+static inline FsCell fs_cell_trim(FsCell cell)
+{
+    while (cell.length > 0 && fs_is_blank(cell.text[cell.length - 1]))
+        cell.length--;
+    for (; cell.length > 0 && fs_is_blank(*cell.text); cell.length--)
+        cell.text++;
+    return cell;
+}
+
+/* Without surrounding spaces. */
+static inline FsCell fs_rows_cell(const FsRows *rows, size_t row, size_t column)
+{
+    const uint32_t *end = rows->ends + row * rows->width + column;
+    uint32_t start = end[-1] + 1;
+    return fs_cell_trim((FsCell){rows->text + start, *end - start});
+}
+
+static inline uint64_t fs_rows_line(const FsRows *rows, size_t row)
+{
+    return rows->first_line + (rows->lines ? rows->lines[row] : row);
+}
+
+/* The rows [from, to). */
+static inline FsRows fs_rows_slice(const FsRows *rows, size_t from, size_t to)
+{
+    FsRows slice = *rows;
+    slice.ends += from * rows->width;
+    slice.count = to - from;
+    if (rows->lines)
+        slice.lines += from;
+    else
+        slice.first_line += from;
+    return slice;
+}
+
+typedef struct {
+    /* Writes the offset of every separator and newline, and up to 64 spare ones. Returns their
+     * number, or 0 if the text holds a quote. */
+    size_t (*find_ends)(const char *text, size_t length, char separator, uint32_t *ends,
+                        size_t *newlines);
+
+    /* Both read a column from row `from` into out[from...], and return the row of the first cell
+     * that needs a closer look. */
+    size_t (*read_decimals)(const FsRows *rows, size_t column, size_t from, double *out,
+                            bool *saw_point);
+    size_t (*read_integers)(const FsRows *rows, size_t column, size_t from, uint64_t *out);
+} FsCellKernel;
+
+FS_KERNEL_DECLARE(FsCellKernel, fs_cell_kernel);

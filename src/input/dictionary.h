@@ -1,0 +1,22 @@
+/* Numbers the distinct contents of some columns, taken together, in order of appearance. */
+#pragma once
+
+#include <glib.h>
+
+#include "input/cells.h"
+
+typedef struct FsDictionary FsDictionary;
+
+/* `columns`, of size_t, outlives the dictionary. */
+FsDictionary *fs_dictionary_new(const GArray *columns);
+void fs_dictionary_free(FsDictionary *dictionary);
+
+void fs_dictionary_read(FsDictionary *dictionary, const FsRows *rows, uint32_t *ids);
+
+/* Frees what only reading needs. */
+void fs_dictionary_finish(FsDictionary *dictionary);
+
+size_t fs_dictionary_count(const FsDictionary *dictionary);
+
+/* What the `index`th column held, with control characters as spaces. */
+const char *fs_dictionary_cell(const FsDictionary *dictionary, uint32_t id, size_t index);

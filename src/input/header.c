@@ -1,0 +1,269 @@
+#include "input/header.h"
+
+#include <string.h>
+
+#include "input/column_names.h"
+
+enum { MOST_TITLES = 100, LEAST_LINES = 16 };
+
+/* A tab comes last because it also pads other separators. */
+static const char usual_separators[] = ";,|\t";
+
+/* How surely a cell holds a row's time. */
+typedef enum { NO_TIME, CLOCK_ONLY, SMALL_NUMBER, DATE_ONLY, FULL_TIME } Timeliness;
+
+/* A line that may be the header, cut at one separator, and the row below it. */
+typedef struct {
+    FsRows names, below;
+    FsText rest; /* after the line */
+} Candidate;
+
+static Timeliness timeliness(FsCell cell, FsStamp *stamp)
+{
+    if (!fs_stamp_read(cell.text, cell.length, stamp))
+        return NO_TIME;
+    if (stamp->has_date)
+        return stamp->has_clock ? FULL_TIME : DATE_ONLY;
+    if (!stamp->has_epoch)
+        return CLOCK_ONLY;
+    return stamp->epoch >= 100000000 * FS_NANOSECONDS ? FULL_TIME : SMALL_NUMBER;
+}
+
+/* Among the columns named like a time, takes the one whose first cell is most like one. */
+static Timeliness choose_named_time(const Candidate *candidate, FsHeader *header)
+{
+    Timeliness best = NO_TIME;
+    int best_rank = INT_MAX;
+    bool at_midnight = false;
+    header->time = header->clock = FS_NO_COLUMN;
+    for (size_t column = 0; column < candidate->names.width; column++) {
+        FsNameMeaning meaning = fs_name_meaning(fs_rows_cell(&candidate->names, 0, column));
+        if (meaning.kind != FS_NAME_TIME)
+            continue;
+        FsStamp stamp = {0};
+        Timeliness found = candidate->below.count > 0 && column < candidate->below.width
+                               ? timeliness(fs_rows_cell(&candidate->below, 0, column), &stamp)
+                               : NO_TIME;
+        if (found == CLOCK_ONLY && header->clock == FS_NO_COLUMN)
+            header->clock = column;
+        if (found > best || (found == best && meaning.rank < best_rank)) {
+            best = found;
+            best_rank = meaning.rank;
+            header->time = column;
+            at_midnight = stamp.has_date && stamp.clock == 0;
+        }
+    }
+    if (!at_midnight)
+        header->clock = FS_NO_COLUMN;
+    return best;
+}
+
+typedef struct {
+    size_t dates, clocks, epochs, numbers;
+    size_t date, clock; /* the last column of each */
+} Contents;
+
+static Contents survey(const FsRows *row)
+{
+    Contents contents = {.clock = FS_NO_COLUMN};
+    for (size_t column = 0; row->count > 0 && column < row->width; column++) {
+        FsCell cell = fs_rows_cell(row, 0, column);
+        FsStamp stamp;
+        double value;
+        char mark;
+        Timeliness found = timeliness(cell, &stamp);
+        FsCellKind kind = fs_cell_number(cell, &value, &mark);
+        if (kind == FS_CELL_INTEGER || kind == FS_CELL_DECIMAL) {
+            contents.numbers++;
+            contents.epochs += found == FULL_TIME;
+        } else if (found >= DATE_ONLY) {
+            contents.dates++;
+            contents.date = column;
+        } else if (found == CLOCK_ONLY) {
+            contents.clocks++;
+            contents.clock = column;
+        }
+    }
+    return contents;
+}
+
+static bool holds_samples(const Contents *row)
+{
+    return row->numbers >= (row->dates + row->clocks > 0 ? 1 : 2);
+}
+
+/* How likely the line is the header. */
+typedef enum { NOT_HEADER, TIME_NAMED, DATES_BELOW, TIME_NAMED_AND_BELOW } Likelihood;
+
+static Likelihood judge(const Candidate *candidate, FsHeader *header, bool *has_samples)
+{
+    Timeliness named = choose_named_time(candidate, header);
+    Contents own = survey(&candidate->names);
+    *has_samples |= holds_samples(&own);
+    if (own.dates + own.clocks + own.epochs > 0)
+        return NOT_HEADER;
+    if (named != NO_TIME)
+        return TIME_NAMED_AND_BELOW;
+    if (header->time != FS_NO_COLUMN)
+        return TIME_NAMED;
+    Contents below = survey(&candidate->below);
+    if (below.dates != 1 || below.numbers == 0 || candidate->below.width != candidate->names.width)
+        return NOT_HEADER;
+    FsStamp stamp;
+    bool has_clock =
+        timeliness(fs_rows_cell(&candidate->below, 0, below.date), &stamp) == FULL_TIME;
+    header->time = below.date;
+    header->clock = below.clocks == 1 && !has_clock ? below.clock : FS_NO_COLUMN;
+    return DATES_BELOW;
+}
+
+/* Puts the name on one line. */
+static char *copy_name(FsCell cell)
+{
+    char *name = g_malloc(cell.length + 1), *out = name;
+    for (size_t at = 0; at < cell.length; at++) {
+        if (!g_ascii_iscntrl(cell.text[at]))
+            *out++ = cell.text[at];
+        else if (out > name && out[-1] != ' ')
+            *out++ = ' ';
+    }
+    *out = '\0';
+    return name;
+}
+
+static FsCell first_line(const FsText *text)
+{
+    return (FsCell){text->lines, (size_t)((char *)rawmemchr(text->lines, '\n') - text->lines)};
+}
+
+typedef struct {
+    Likelihood likelihood;
+    FsHeader header;
+    FsText rest;
+    bool has_samples;
+} Search;
+
+static void try_line(Search *search, const FsText *text, char separator, const FsSighting *titles)
+{
+    g_autoptr(FsSplitter) upper = fs_splitter_new(separator);
+    g_autoptr(FsSplitter) lower = fs_splitter_new(separator);
+    Candidate candidate = {.rest = *text};
+    if (!fs_splitter_cut(upper, &candidate.rest, 0, 0, 1, &candidate.names, NULL) ||
+        candidate.names.count == 0 || candidate.names.width < 2)
+        return;
+    FsText after = candidate.rest;
+    if (!fs_splitter_cut(lower, &after, 0, 0, 1, &candidate.below, NULL))
+        candidate.below.count = 0;
+
+    FsHeader header = {.separator = separator, .line = text->line, .titles = *titles};
+    Likelihood likelihood = judge(&candidate, &header, &search->has_samples);
+    if (likelihood <= search->likelihood)
+        return;
+    header.names = g_ptr_array_new_with_free_func(g_free);
+    for (size_t column = 0; column < MIN(candidate.names.width, FS_MOST_COLUMNS + 1); column++)
+        g_ptr_array_add(header.names, copy_name(fs_rows_cell(&candidate.names, 0, column)));
+    g_clear_pointer(&search->header.names, g_ptr_array_unref);
+    search->likelihood = likelihood;
+    search->header = header;
+    search->rest = candidate.rest;
+}
+
+static bool starts_with(FsCell line, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return line.length >= length && g_ascii_strncasecmp(line.text, prefix, length) == 0;
+}
+
+static bool is_empty_row(FsCell line)
+{
+    for (size_t at = 0; at < line.length; at++)
+        if (!strchr(";,|\t\r \"", line.text[at]))
+            return false;
+    return true;
+}
+
+/* Stops at the first row of samples that follows a possible header. */
+static void search_lines(Search *search, FsText text)
+{
+    char stated[2] = "";
+    FsSighting titles = {0};
+    while (text.length > 0 && titles.count <= MOST_TITLES && search->likelihood < DATES_BELOW &&
+           !(search->likelihood == TIME_NAMED && search->has_samples)) {
+        FsCell line = first_line(&text);
+        size_t quote = starts_with(line, "\"");
+        if (line.length > quote + 4 && starts_with(line, &"\"sep="[!quote])) {
+            stated[0] = line.text[quote + 4];
+        } else if (!is_empty_row(line)) {
+            /* A quoted name may break the line before its first separator. */
+            for (const char *separator = *stated ? stated : usual_separators; *separator;
+                 separator++)
+                if (quote || memchr(line.text, *separator, line.length))
+                    try_line(search, &text, *separator, &titles);
+            fs_sighting_add(&titles, text.line, fs_cell_trim(line));
+        }
+        fs_text_drop(&text, line.length + 1, 1);
+    }
+}
+
+/* Exports that would pass for a table, or for nothing, and be misread. */
+static const char *foreign_format(const FsText *text, bool *has_samples)
+{
+    static const struct {
+        const char *prefix, *name;
+        bool has_samples;
+    } formats[] = {
+        {"#group,", "InfluxDB annotated CSV", true},
+        {"#datatype,", "InfluxDB annotated CSV", true},
+        {"\"(PDH-", "a Windows performance log", true},
+        {"(PDH-", "a Windows performance log", true},
+        {"{", "JSON", false},
+        {"[{", "JSON", false},
+        {"<?xml", "XML", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (starts_with((FsCell){text->lines, text->length}, formats[i].prefix)) {
+            *has_samples = formats[i].has_samples;
+            return formats[i].name;
+        }
+    return text->is_binary ? "not text, or UTF-16 without a byte-order mark" : NULL;
+}
+
+static bool fill_some_lines(FsText *text, GError **error)
+{
+    for (size_t size = text->length;; size *= 4) {
+        FsText rest = *text;
+        while (rest.length > 0 && rest.line < text->line + LEAST_LINES)
+            fs_text_drop(&rest, first_line(&rest).length + 1, 1);
+        if (rest.length > 0 || text->is_last || size >= FS_LONGEST_LINE)
+            return true;
+        if (!fs_text_fill(text, 4 * size, error))
+            return false;
+    }
+}
+
+FsHeaderStatus fs_header_find(FsText *text, FsHeader *header, GError **error)
+{
+    Search search = {0};
+    const char *format = foreign_format(text, &search.has_samples);
+    if (format) {
+        fs_fail_at(
+            error, text->name, 0,
+            "this is %s, which cannot be read; export plain CSV in UTF-8, with a time column",
+            format);
+        return search.has_samples ? FS_HEADER_FAILED : FS_HEADER_NO_TABLE;
+    }
+    if (!fill_some_lines(text, error))
+        return FS_HEADER_FAILED;
+    search_lines(&search, *text);
+    if (search.likelihood == NOT_HEADER) {
+        FsCell line = text->length > 0 ? fs_cell_trim(first_line(text)) : (FsCell){"", 0};
+        fs_fail_at(error, text->name, 1,
+                   "found no header with a time column (the file starts %s); name the columns, one "
+                   "of them \"timestamp\", and part them by commas, semicolons, tabs or bars",
+                   fs_excerpt(line.text, line.length).text);
+        return search.has_samples ? FS_HEADER_FAILED : FS_HEADER_NO_TABLE;
+    }
+    *header = search.header;
+    *text = search.rest;
+    return FS_HEADER_FOUND;
+}

@@ -1,0 +1,193 @@
+#include "input/layout.h"
+
+#include <string.h>
+
+enum { CONVINCING_NUMBERS = 8 };
+
+bool fs_metric_is_wanted(const char *const *globs, const char *metric)
+{
+    if (!globs)
+        return true;
+    g_autofree char *bare = g_strndup(metric, strcspn(metric, "{"));
+    for (; *globs; globs++)
+        if (g_pattern_match_simple(*globs, metric) || g_pattern_match_simple(*globs, bare))
+            return true;
+    return false;
+}
+
+static bool check_names(const FsHeader *header, const char *file, GError **error)
+{
+    if (header->names->len > FS_MOST_COLUMNS)
+        return fs_fail_at(error, file, header->line,
+                          "the table has more than %d columns; split it, or write it as "
+                          "timestamp,node,metric,value",
+                          FS_MOST_COLUMNS);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint column = 0; column < header->names->len; column++) {
+        char *name = header->names->pdata[column];
+        if (!g_utf8_validate(name, -1, NULL))
+            return fs_fail_at(error, file, header->line,
+                              "the name %s is in an unknown encoding; save the file as UTF-8",
+                              fs_excerpt(name, strlen(name)).text);
+        if (*name && !g_hash_table_add(seen, name))
+            return fs_fail_at(error, file, header->line, "two columns are named %s; rename one",
+                              fs_excerpt(name, strlen(name)).text);
+    }
+    return true;
+}
+
+/* A stray word among numbers must stop the run later, not turn the column into text. */
+static void look_at_cells(FsColumn *column, const FsRows *sample, size_t position)
+{
+    size_t seen[FS_CELL_KINDS] = {0}, numbers = 0;
+    bool is_named = column->meaning.kind != FS_NAME_OTHER;
+    for (size_t row = 0; row < sample->count; row++) {
+        FsCell cell = fs_rows_cell(sample, row, position);
+        double value;
+        char mark;
+        FsCellKind kind = fs_cell_number(cell, &value, &mark);
+        if (cell.length == strlen(column->name) && !memcmp(cell.text, column->name, cell.length))
+            continue; /* the header again */
+        seen[kind]++;
+        numbers += kind != FS_CELL_MISSING && kind != FS_CELL_TEXT;
+        if (!is_named && numbers >= seen[FS_CELL_TEXT] + CONVINCING_NUMBERS)
+            break;
+        /* mpstat and its like write "all" among the processors' numbers. */
+        if (column->meaning.kind == FS_NAME_LABEL_OR_METRIC && cell.length == 3 &&
+            g_ascii_strncasecmp(cell.text, "all", 3) == 0)
+            column->has_text = true;
+    }
+    column->has_text |= seen[FS_CELL_TEXT] > numbers;
+    column->has_numbers = numbers > 0;
+    column->has_decimals = seen[FS_CELL_DECIMAL] > 0 && seen[FS_CELL_TEXT] == 0;
+}
+
+/* A column of fractions named "server" is a measurement, whatever its name. */
+static bool can_serve(const FsColumn *column)
+{
+    FsNameKind kind = column->meaning.kind;
+    if (kind == FS_NAME_VALUE)
+        return true;
+    if (kind == FS_NAME_UNIT || g_ascii_strcasecmp(column->name, "dc") == 0)
+        return column->has_text || !column->has_numbers;
+    return kind >= FS_NAME_NODE && kind <= FS_NAME_METRIC && !column->has_decimals;
+}
+
+static void choose_serving(FsLayout *layout)
+{
+    const FsColumn **serving = layout->serving;
+    for (size_t position = 0; position < layout->width; position++) {
+        const FsColumn *column = &layout->columns[position],
+                       **best = &serving[column->meaning.kind];
+        if (column->role != FS_ROLE_TIME && can_serve(column) &&
+            (!*best || column->meaning.rank < (*best)->meaning.rank))
+            *best = column;
+    }
+    if (!serving[FS_NAME_VALUE])
+        serving[FS_NAME_METRIC] = serving[FS_NAME_UNIT] = NULL;
+}
+
+static FsRole choose_role(const FsLayout *layout, const FsColumn *column)
+{
+    FsNameKind kind = column->meaning.kind;
+    bool is_long = layout->serving[FS_NAME_METRIC];
+    if (!*column->name)
+        return FS_ROLE_UNNAMED;
+    if (layout->serving[kind] == column)
+        return kind == FS_NAME_VALUE                            ? FS_ROLE_VALUE
+               : kind == FS_NAME_METRIC || kind == FS_NAME_UNIT ? FS_ROLE_KEY
+                                                                : FS_ROLE_NODE;
+    if (kind == FS_NAME_TIME && (column->has_text || is_long))
+        return FS_ROLE_NONE;
+    if (column->has_decimals && !column->has_text)
+        return is_long ? FS_ROLE_NOTE : FS_ROLE_VALUE;
+    if (kind == FS_NAME_LABEL || (kind == FS_NAME_LABEL_OR_METRIC && (is_long || column->has_text)))
+        return FS_ROLE_KEY;
+    if (is_long)
+        return column->has_text || !column->has_numbers ? FS_ROLE_KEY : FS_ROLE_NOTE;
+    return column->has_text ? FS_ROLE_NOTE : FS_ROLE_VALUE;
+}
+
+/* Saves reading them. Where labels may complete a name, the choice has to wait for those. */
+static void drop_unwanted(FsLayout *layout, const char *const *metrics)
+{
+    for (const char *const *glob = metrics; *glob; glob++)
+        if (strchr(*glob, '{'))
+            return;
+    for (size_t position = 0; position < layout->width; position++)
+        if (layout->columns[position].role == FS_ROLE_KEY ||
+            layout->columns[position].role == FS_ROLE_NOTE)
+            return;
+    for (FsColumn *column = layout->columns; column < layout->columns + layout->width; column++)
+        if (column->role == FS_ROLE_VALUE && column->meaning.kind != FS_NAME_LABEL_OR_METRIC &&
+            !fs_metric_is_wanted(metrics, column->name))
+            column->role = FS_ROLE_NONE;
+}
+
+/* 45292.0417 is a spreadsheet's count of days, and would pass for seconds. */
+static bool counts_days(const FsLayout *layout, const FsRows *sample)
+{
+    bool is_likely = g_ascii_strcasecmp(layout->columns[layout->header.time].name, "date") == 0;
+    for (size_t row = 0; row < sample->count; row++) {
+        FsCell cell = fs_rows_cell(sample, row, layout->header.time);
+        double days;
+        char mark;
+        fs_cell_number(cell, &days, &mark);
+        if (!(days > 30000 && days < 60000))
+            return false;
+        is_likely |= cell.length >= sizeof "45292.0417" - 1;
+    }
+    return is_likely && sample->count > 0;
+}
+
+bool fs_layout_init(FsLayout *layout, const FsHeader *header, const FsRows *sample,
+                    const char *const *metrics, const char *file, GError **error)
+{
+    *layout = (FsLayout){.header = *header, .width = header->names->len};
+    if (!check_names(header, file, error))
+        return false;
+    layout->columns = g_new0(FsColumn, layout->width);
+    for (size_t position = 0; position < layout->width; position++) {
+        FsColumn *column = &layout->columns[position];
+        column->name = header->names->pdata[position];
+        column->meaning = fs_name_meaning((FsCell){column->name, strlen(column->name)});
+        if (position == header->time || position == header->clock)
+            column->role = FS_ROLE_TIME;
+        else
+            look_at_cells(column, sample, position);
+        if (*column->name || column->role == FS_ROLE_TIME)
+            layout->needed = position + 1;
+    }
+    if (counts_days(layout, sample))
+        return fs_fail_at(error, file, fs_rows_line(sample, 0),
+                          "the times look like a spreadsheet's day numbers; format the column as "
+                          "2024-03-04 10:30:00 and save it again");
+    choose_serving(layout);
+    bool has_values = false;
+    for (FsColumn *column = layout->columns; column < layout->columns + layout->width; column++) {
+        if (column->role != FS_ROLE_TIME)
+            column->role = choose_role(layout, column);
+        has_values |= column->role == FS_ROLE_VALUE;
+    }
+    if (!has_values)
+        return fs_fail_at(error, file, header->line,
+                          "no named column holds plain numbers; save values without units or text");
+    if (metrics)
+        drop_unwanted(layout, metrics);
+    for (FsRole role = 0; role < FS_ROLES; role++)
+        layout->with_role[role] = g_array_new(false, false, sizeof(size_t));
+    for (size_t position = 0; position < layout->width; position++) {
+        FsColumn *column = &layout->columns[position];
+        column->index = fs_layout_count(layout, column->role);
+        g_array_append_val(layout->with_role[column->role], position);
+    }
+    return true;
+}
+
+void fs_layout_clear(FsLayout *layout)
+{
+    g_clear_pointer(&layout->header.names, g_ptr_array_unref);
+    g_clear_pointer(&layout->columns, g_free);
+    for (FsRole role = 0; role < FS_ROLES; role++)
+        g_clear_pointer(&layout->with_role[role], g_array_unref);
+}

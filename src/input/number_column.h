@@ -1,0 +1,41 @@
+/* Reads cells as values. */
+#pragma once
+
+#include "input/cells.h"
+#include "input/complaint.h"
+
+typedef enum {
+    FS_CELL_MISSING,
+    FS_CELL_INTEGER,
+    FS_CELL_DECIMAL,
+    FS_CELL_INFINITE,
+    FS_CELL_FORMATTED, /* 1,234.5 or 12% */
+    FS_CELL_TEXT,
+    FS_CELL_KINDS,
+} FsCellKind;
+
+/* `value` is what strtod gives, or NaN. `mark` is the decimal point or comma, or 0. */
+FsCellKind fs_cell_number(FsCell cell, double *value, char *mark);
+
+/* The first of some kind of cell in a table. */
+typedef struct {
+    uint64_t count, line;
+    FsExcerpt cell;
+} FsSighting;
+
+void fs_sighting_add(FsSighting *sighting, uint64_t line, FsCell cell);
+
+/* What the values of one table have shown. Set `kernel` and leave the rest zero. */
+typedef struct {
+    const FsCellKernel *kernel;
+    bool has_gaps, has_point;
+    bool comma_is_decimal; /* some comma cannot be a thousands separator */
+    FsSighting commas, infinities;
+} FsNumbers;
+
+/* Reads a column, with NaN for a missing value. Returns the row of the first cell that is no
+ * number, or the number of rows. */
+size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, double *values);
+
+/* Fails if the table's commas may be thousands separators. */
+bool fs_numbers_check(const FsNumbers *numbers, char separator, const char *file, GError **error);

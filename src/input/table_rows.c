@@ -1,0 +1,318 @@
+/* fs_table_read. Rows are taken a window at a time and a column at a time, which keeps each loop
+ * short and its branches predictable. */
+#include <math.h>
+#include <string.h>
+
+#include "input/table.h"
+
+enum { USUAL_WINDOW = 64 << 10, WINDOW_ROWS = 16 };
+
+typedef struct {
+    FsTable *table;
+    FsSheet *sheet;
+    FsNumbers numbers;
+    FsSighting comments;
+    GArray *owners; /* of uint32_t: each row's node; NULL unless the rows go to the pool */
+    GArray *ids;    /* of uint32_t */
+} Reader;
+
+static bool is_blank_row(const FsRows *row)
+{
+    for (size_t column = 0; column < row->width; column++)
+        if (fs_rows_cell(row, 0, column).length > 0)
+            return false;
+    return true;
+}
+
+static bool repeats_header(const FsLayout *layout, const FsRows *row)
+{
+    for (size_t column = 0; row->width == layout->width && column < row->width; column++) {
+        FsCell cell = fs_rows_cell(row, 0, column);
+        const char *name = layout->columns[column].name;
+        if (column == 0 && cell.length >= 3 && memcmp(cell.text, "\ufeff", 3) == 0)
+            cell = (FsCell){cell.text + 3, cell.length - 3};
+        if (cell.length != strlen(name) || g_ascii_strncasecmp(cell.text, name, cell.length) != 0)
+            return false;
+    }
+    return row->width == layout->width;
+}
+
+static bool names_a_time(const FsRows *row)
+{
+    for (size_t column = 0; row->width > 1 && column < row->width; column++)
+        if (fs_name_meaning(fs_rows_cell(row, 0, column)).kind == FS_NAME_TIME)
+            return true;
+    return false;
+}
+
+/* Passes over a row that holds no samples. Otherwise fails, with `fault` unless it knows better. */
+static bool pass_odd_row(Reader *reader, const FsRows *row, const GError *fault, GError **error)
+{
+    const FsTable *table = reader->table;
+    uint64_t line = fs_rows_line(row, 0);
+    if (is_blank_row(row) || repeats_header(&table->layout, row))
+        return true;
+    if (names_a_time(row))
+        return fs_fail_at(error, table->name, line,
+                          "a second header names other columns than the first; put each table in "
+                          "a file of its own");
+    FsCell first = fs_rows_cell(row, 0, 0);
+    if (first.length > 0 && *first.text == '#' &&
+        (first.length == 1 || first.text[1] != '#' || row->width == 1)) {
+        fs_sighting_add(&reader->comments, line, first);
+        return true;
+    }
+    if (fault) {
+        g_propagate_error(error, g_error_copy(fault));
+        return false;
+    }
+    return fs_fail_at(error, table->name, line, "the row has %zu cell%s but the header has %zu; %s",
+                      row->width, row->width == 1 ? "" : "s", table->layout.needed,
+                      row->width < table->layout.width ? "complete it or remove it"
+                                                       : "quote any cell that holds the separator");
+}
+
+static bool check_entry(const FsTable *table, const FsDictionary *dictionary, FsRole role,
+                        uint32_t id, uint64_t line, GError **error)
+{
+    const FsLayout *layout = &table->layout;
+    for (size_t index = 0; index < fs_layout_count(layout, role); index++) {
+        const FsColumn *column = fs_layout_column(layout, role, index);
+        const char *cell = fs_dictionary_cell(dictionary, id, index);
+        if (!g_utf8_validate(cell, -1, NULL))
+            return fs_fail_at(error, table->name, line,
+                              "%s is not in the encoding that the file starts in; save it as UTF-8",
+                              fs_excerpt(cell, strlen(cell)).text);
+        if (!*cell &&
+            (column == layout->serving[FS_NAME_NODE] || column == layout->serving[FS_NAME_METRIC]))
+            return fs_fail_at(error, table->name, line,
+                              "the \"%s\" cell is empty; fill it in or remove the row",
+                              column->name);
+    }
+    return true;
+}
+
+static bool read_names(const FsTable *table, FsDictionary *dictionary, FsRole role,
+                       const FsRows *rows, uint32_t *ids, GError **error)
+{
+    if (!dictionary) {
+        memset(ids, 0, rows->count * sizeof *ids);
+        return true;
+    }
+    size_t checked = fs_dictionary_count(dictionary);
+    fs_dictionary_read(dictionary, rows, ids);
+    size_t count = role == FS_ROLE_NOTE ? 0 : fs_dictionary_count(dictionary);
+    for (size_t row = 0; checked < count; row++)
+        if (ids[row] == checked &&
+            !check_entry(table, dictionary, role, checked++, fs_rows_line(rows, row), error))
+            return false;
+    return true;
+}
+
+static bool read_tags(Reader *reader, const FsRows *rows, GError **error)
+{
+    FsTable *table = reader->table;
+    uint32_t *keys = (uint32_t *)g_array_set_size(reader->ids, 2 * (guint)rows->count)->data;
+    uint32_t *notes = keys + rows->count;
+    if (!read_names(table, table->keys, FS_ROLE_KEY, rows, keys, error) ||
+        !read_names(table, table->notes, FS_ROLE_NOTE, rows, notes, error))
+        return false;
+    FsTag *tags = fs_sheet_end(reader->sheet, 1);
+    for (size_t row = 0; row < rows->count; row++)
+        tags[row] = (FsTag){keys[row], notes[row]};
+    return true;
+}
+
+static bool read_owners(Reader *reader, const FsRows *rows, GError **error)
+{
+    FsTable *table = reader->table;
+    g_array_set_size(reader->owners, (guint)(reader->sheet->count + rows->count));
+    uint32_t *owners = &g_array_index(reader->owners, uint32_t, reader->sheet->count);
+    if (!read_names(table, table->nodes, FS_ROLE_NODE, rows, owners, error))
+        return false;
+    g_array_set_size(table->shelves, table->nodes ? (guint)fs_dictionary_count(table->nodes) : 1);
+    /* Keys are numbered as they appear, so one above all that a node has had is new to it. */
+    const FsTag *tags = table->keys ? fs_sheet_end(reader->sheet, 1) : NULL;
+    for (size_t row = 0; tags && row < rows->count; row++) {
+        FsShelf *shelf = &g_array_index(table->shelves, FsShelf, owners[row]);
+        if (tags[row].key >= shelf->next_key) {
+            shelf->next_key = tags[row].key + 1;
+            shelf->keys++;
+        }
+    }
+    return true;
+}
+
+static bool refuse_value(const FsTable *table, const FsRows *rows, size_t row, size_t position,
+                         GError **error)
+{
+    FsCell cell = fs_rows_cell(rows, row, position);
+    const char *name = table->layout.columns[position].name;
+    double value;
+    char mark;
+    return fs_fail_at(error, table->name, fs_rows_line(rows, row), "%s in column %s is %s",
+                      fs_excerpt(cell.text, cell.length).text, fs_excerpt(name, strlen(name)).text,
+                      fs_cell_number(cell, &value, &mark) == FS_CELL_FORMATTED
+                          ? "not a plain number; save it without thousands separators or units"
+                          : "not a number; correct it, or leave the cell empty");
+}
+
+/* A column that the first rows left empty is whatever its first filled cell is. */
+static void learn_kind(FsTable *table, FsColumn *column, const FsRows *rows, size_t position)
+{
+    for (size_t row = 0; row < rows->count && !column->has_numbers && !column->has_text; row++) {
+        double value;
+        char mark;
+        FsCellKind kind = fs_cell_number(fs_rows_cell(rows, row, position), &value, &mark);
+        column->has_text = kind == FS_CELL_TEXT;
+        column->has_numbers = kind != FS_CELL_TEXT && kind != FS_CELL_MISSING;
+    }
+    if (column->has_text)
+        fs_table_skip_column(table, column);
+}
+
+static bool read_values(Reader *reader, const FsRows *rows, GError **error)
+{
+    FsTable *table = reader->table;
+    FsLayout *layout = &table->layout;
+    size_t bad_row = rows->count, bad_position = 0;
+    for (size_t index = 0; index < fs_layout_count(layout, FS_ROLE_VALUE); index++) {
+        size_t position = fs_layout_position(layout, FS_ROLE_VALUE, index);
+        FsColumn *column = &layout->columns[position];
+        double *values = fs_sheet_end(reader->sheet, table->first_value + index);
+        if (!column->has_numbers && column != layout->serving[FS_NAME_VALUE]) {
+            learn_kind(table, column, rows, position);
+            if (!column->has_numbers) {
+                for (size_t row = 0; row < rows->count; row++)
+                    values[row] = NAN;
+                reader->numbers.has_gaps = true;
+                continue;
+            }
+        }
+        size_t read = fs_numbers_read(&reader->numbers, rows, position, values);
+        if (read < bad_row) {
+            bad_row = read;
+            bad_position = position;
+        }
+    }
+    return bad_row == rows->count || refuse_value(table, rows, bad_row, bad_position, error);
+}
+
+static void report_unnamed(FsTable *table, const FsRows *rows)
+{
+    for (size_t index = 0; index < fs_layout_count(&table->layout, FS_ROLE_UNNAMED); index++) {
+        size_t position = fs_layout_position(&table->layout, FS_ROLE_UNNAMED, index);
+        for (size_t row = 0; row < rows->count && !table->reported[position]; row++)
+            if (fs_rows_cell(rows, row, position).length > 0)
+                fs_table_skip_column(table, &table->layout.columns[position]);
+    }
+}
+
+/* The rows' times are in the sheet already. */
+static bool add_rows(Reader *reader, const FsRows *rows, GError **error)
+{
+    if ((reader->table->first_value > 1 && !read_tags(reader, rows, error)) ||
+        (reader->owners && !read_owners(reader, rows, error)) || !read_values(reader, rows, error))
+        return false;
+    report_unnamed(reader->table, rows);
+    reader->sheet->count += rows->count;
+    return true;
+}
+
+static bool take_rows(Reader *reader, FsRows rows, GError **error)
+{
+    if (rows.width != reader->table->layout.width)
+        return pass_odd_row(reader, &rows, NULL, error);
+    fs_sheet_reserve(reader->sheet, rows.count);
+    while (rows.count > 0) {
+        g_autoptr(GError) fault = NULL;
+        size_t timed = fs_time_column_read(reader->table->times, &rows,
+                                           fs_sheet_end(reader->sheet, 0), &fault);
+        FsRows good = fs_rows_slice(&rows, 0, timed),
+               rest = fs_rows_slice(&rows, timed, rows.count);
+        if (timed > 0 && !add_rows(reader, &good, error))
+            return false;
+        if (!fault)
+            break;
+        if (!pass_odd_row(reader, &rest, fault, error))
+            return false;
+        rows = fs_rows_slice(&rest, 1, rest.count);
+    }
+    return true;
+}
+
+static bool store_rows(Reader *reader, bool is_last, GError **error)
+{
+    FsPool *pool = reader->table->reading->pool;
+    FsSheet *sheet = reader->sheet;
+    if (!reader->owners ||
+        (!is_last && sheet->count * sheet->width * FS_SHEET_CELL < fs_pool_batch_size(pool)))
+        return true;
+    return fs_pool_store(pool, sheet, (const uint32_t *)reader->owners->data,
+                         (FsShelf *)reader->table->shelves->data, error);
+}
+
+static bool read_windows(Reader *reader, FsText *text, GError **error)
+{
+    const FsLayout *layout = &reader->table->layout;
+    g_autoptr(FsSplitter) splitter = fs_splitter_new(layout->header.separator);
+    size_t size = MAX(USUAL_WINDOW, WINDOW_ROWS * reader->table->row_size);
+    while (text->length > 0 || !text->is_last) {
+        if (text->length == 0 && !fs_text_fill(text, size, error))
+            return false;
+        FsRows rows;
+        if (!fs_splitter_cut(splitter, text, layout->width, layout->needed, SIZE_MAX, &rows,
+                             error) ||
+            !take_rows(reader, rows, error) || !store_rows(reader, false, error))
+            return false;
+        if (rows.count > 0 || text->length == 0)
+            continue;
+        size_t unfinished = text->length;
+        if (!fs_text_fill(text, MAX(size, 2 * unfinished), error) ||
+            (text->length == unfinished && !fs_text_fill(text, FS_LONGEST_LINE, error)))
+            return false;
+        if (text->length == unfinished && !text->is_last)
+            return fs_fail_at(error, text->name, text->line,
+                              "a quote is not closed within %d MiB; close it or remove it",
+                              FS_LONGEST_LINE >> 20);
+    }
+    return store_rows(reader, true, error);
+}
+
+static void report(const FsTable *table, const char *what, const FsSighting *sighting)
+{
+    if (sighting->count > 0)
+        fs_tally_add(table->reading->skipped, what, sighting->count, table->order,
+                     "%s:%" G_GUINT64_FORMAT ": %s", table->name, sighting->line,
+                     sighting->cell.text);
+}
+
+bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
+{
+    g_auto(FsSheet) batch = {0};
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) owners = NULL;
+    if (!sheet) {
+        batch = fs_sheet_new(fs_table_sheet_width(table), 0);
+        owners = g_array_new(false, false, sizeof(uint32_t));
+        table->shelves = g_array_new(false, true, sizeof(FsShelf));
+    }
+    Reader reader = {table, sheet ? sheet : &batch,
+                     .numbers = {.kernel = FS_KERNEL_PICK(fs_cell_kernel, fs_cpu_lanes())},
+                     .owners = owners, .ids = ids};
+    const FsLayout *layout = &table->layout;
+    if (!read_windows(&reader, text, error) || !fs_time_column_finish(table->times, error) ||
+        !fs_numbers_check(&reader.numbers, layout->header.separator, table->name, error))
+        return false;
+    table->has_gaps = reader.numbers.has_gaps;
+    fs_dictionary_finish(table->nodes);
+    fs_dictionary_finish(table->keys);
+    fs_dictionary_finish(table->notes);
+    report(table, "lines above a header", &layout->header.titles);
+    report(table, "comment lines", &reader.comments);
+    report(table, "infinite values", &reader.numbers.infinities);
+    for (size_t index = 0; index < fs_layout_count(layout, FS_ROLE_NONE); index++)
+        if (fs_layout_column(layout, FS_ROLE_NONE, index)->meaning.kind == FS_NAME_TIME)
+            fs_table_skip_column(table, fs_layout_column(layout, FS_ROLE_NONE, index));
+    return true;
+}

@@ -1,0 +1,334 @@
+#include "input/time_column.h"
+
+#include <string.h>
+
+#include "input/wall_clock.h"
+
+#define DAY (FS_DAY * FS_NANOSECONDS)
+
+enum { HMS = sizeof "hh:mm:ss" - 1, PATTERN_WORDS = 5 };
+
+typedef enum { UNKNOWN, DAY_FIRST, MONTH_FIRST } DateOrder;
+
+/* The last cell read in full. Most cells differ from it only in the digits of hh:mm:ss. */
+typedef struct {
+    size_t length; /* 0 if there is no pattern */
+    size_t hms_start;
+    uint64_t text[PATTERN_WORDS], fixed[PATTERN_WORDS];
+    FsTime midnight; /* with any fraction of a second */
+} Pattern;
+
+struct FsTimeColumn {
+    const char *file;
+    size_t column, clock_column;
+    const FsCellKernel *kernel;
+    bool started;
+    FsStamp first, last; /* `last` only of dates in either order */
+    FsTime previous;
+    Pattern pattern;
+
+    /* A date that can be read both ways is stored day first, unless the order was known by then. */
+    DateOrder order;
+    FsSighting undecided;
+    int undecided_offset;
+    bool runs_on[MONTH_FIRST + 1]; /* read that way, neighbouring rows cross a midnight */
+
+    bool is_utc;
+    FsWallClock clock;
+    GHashTable *changeovers; /* day to the first line in its skipped or repeated hour */
+};
+
+FsTimeColumn *fs_time_column_new(const char *file, size_t column, size_t clock_column,
+                                 GTimeZone *zone)
+{
+    FsTimeColumn *times = g_new(FsTimeColumn, 1);
+    *times = (FsTimeColumn){
+        .file = file,
+        .column = column,
+        .clock_column = clock_column,
+        .kernel = FS_KERNEL_PICK(fs_cell_kernel, fs_cpu_lanes()),
+        .is_utc = g_str_equal(g_time_zone_get_identifier(zone), "UTC"),
+        .clock = {.zone = g_time_zone_ref(zone)},
+        .changeovers = g_hash_table_new(NULL, NULL),
+    };
+    return times;
+}
+
+void fs_time_column_free(FsTimeColumn *column)
+{
+    if (!column)
+        return;
+    g_time_zone_unref(column->clock.zone);
+    g_hash_table_unref(column->changeovers);
+    g_free(column);
+}
+
+static bool counts_epoch(const FsTimeColumn *column)
+{
+    return column->started && !column->first.has_date;
+}
+
+static bool shows_wall_clock(const FsTimeColumn *column)
+{
+    return column->first.has_date && !column->first.has_zone && !column->is_utc;
+}
+
+static uint64_t load_word(const char *text)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return word;
+}
+
+/* Negative unless the six digits make a time of day. */
+static int read_hms(const char *text)
+{
+    uint64_t digits = (GUINT64_FROM_LE(load_word(text)) ^ UINT64_C(0x3030003030003030)) &
+                      UINT64_C(0xffff00ffff00ffff);
+    if (((digits + UINT64_C(0x767a00767a00767d)) | digits) & UINT64_C(0x8080008080008080))
+        return -1; /* a digit is above 29:59:59's */
+    uint64_t pairs = digits * 10 + (digits >> 8);
+    int hour = pairs & 0xff, minute = pairs >> 24 & 0xff, second = pairs >> 48 & 0xff;
+    return hour < 24 ? hour * FS_HOUR + minute * FS_MINUTE + second : -1;
+}
+
+static void learn_pattern(Pattern *pattern, FsCell cell, const FsStamp *stamp, FsTime time)
+{
+    pattern->length = 0;
+    if (stamp->hms_end == 0 || cell.length > sizeof pattern->text)
+        return;
+    pattern->hms_start = stamp->hms_end - HMS;
+    int seconds = read_hms(cell.text + pattern->hms_start);
+    if (seconds < 0)
+        return;
+    pattern->length = cell.length;
+    pattern->midnight = time - seconds * FS_NANOSECONDS;
+    memcpy(pattern->text, cell.text, sizeof pattern->text);
+    memset(pattern->fixed, 0, sizeof pattern->fixed);
+    memset(pattern->fixed, 0xff, cell.length);
+    memcpy((char *)pattern->fixed + pattern->hms_start, "\0\0\xff\0\0\xff\0\0", HMS);
+}
+
+static size_t read_by_pattern(const FsTimeColumn *column, const FsRows *rows, size_t row,
+                              FsTime *times)
+{
+    const Pattern pattern = column->pattern;
+    for (; row < rows->count; row++) {
+        FsCell cell = fs_rows_cell(rows, row, column->column);
+        if (cell.length != pattern.length)
+            break;
+        uint64_t differs = 0;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < PATTERN_WORDS; i++)
+            differs |= (load_word(cell.text + 8 * i) ^ pattern.text[i]) & pattern.fixed[i];
+        int seconds = read_hms(cell.text + pattern.hms_start);
+        if (differs || seconds < 0)
+            break;
+        times[row] = pattern.midnight + seconds * FS_NANOSECONDS;
+    }
+    return row;
+}
+
+static size_t read_whole_epochs(const FsTimeColumn *column, const FsRows *rows, size_t row,
+                                FsTime *times)
+{
+    int64_t unit = column->first.epoch_unit;
+    uint64_t largest = FS_LAST_EPOCH_SECOND * (uint64_t)(FS_NANOSECONDS / unit);
+    size_t end = column->kernel->read_integers(rows, column->column, row, (uint64_t *)times);
+    for (; row < end && (uint64_t)times[row] <= largest &&
+           fs_epoch_unit((uint64_t)times[row]) == unit;
+         row++)
+        times[row] *= unit;
+    return row;
+}
+
+/* Notes the orders in which this row follows the last within a day, on another date. */
+static void look_for_midnight(FsTimeColumn *column, FsStamp stamp)
+{
+    FsStamp last = column->last;
+    if (last.day == stamp.day && last.month == stamp.month)
+        return;
+    last.clock = fs_floor_mod(column->previous + last.offset * FS_NANOSECONDS, DAY);
+    for (DateOrder order = DAY_FIRST; order <= MONTH_FIRST; order++) {
+        FsTime before, after;
+        if (fs_stamp_time(&last, &before) && fs_stamp_time(&stamp, &after) &&
+            after > before - DAY && after < before + DAY)
+            column->runs_on[order] = true;
+        fs_stamp_swap_day_and_month(&last);
+        fs_stamp_swap_day_and_month(&stamp);
+    }
+}
+
+/* These return what is wrong with the cell, or NULL. */
+
+static const char *order_date(FsTimeColumn *column, FsStamp *stamp, FsCell cell, uint64_t line)
+{
+    const FsStamp *last = &column->last;
+    if (stamp->short_year && stamp->day == last->day && stamp->month == last->month &&
+        stamp->year != last->year)
+        return "may have the year first or last; write dates as 2024-03-04";
+    if (column->order == UNKNOWN)
+        look_for_midnight(column, *stamp);
+    column->last = *stamp;
+
+    DateOrder shown = stamp->day > 12 ? DAY_FIRST : stamp->month > 12 ? MONTH_FIRST : UNKNOWN;
+    if (shown != UNKNOWN && column->order != UNKNOWN && shown != column->order)
+        return "has day and month in another order than the rows above; write dates as 2024-03-04";
+    if (shown != UNKNOWN)
+        column->order = shown;
+    bool deferred = column->undecided.count > 0;
+    if (column->order == UNKNOWN && stamp->day != stamp->month && !deferred) {
+        fs_sighting_add(&column->undecided, line, cell);
+        column->undecided_offset = stamp->offset;
+    }
+    if (deferred && column->order != DAY_FIRST && stamp->offset != column->undecided_offset)
+        return "changes the offset among dates of unclear order; write dates as 2024-03-04";
+    if (shown == MONTH_FIRST || (column->order == MONTH_FIRST && !deferred))
+        fs_stamp_swap_day_and_month(stamp);
+    return NULL;
+}
+
+static const char *add_clock(FsStamp *stamp, FsCell cell)
+{
+    FsStamp clock;
+    if (!fs_stamp_read(cell.text, cell.length, &clock) || !clock.has_clock || clock.has_date ||
+        stamp->clock != 0)
+        return "lacks a time of day in its own column; write that as 10:30:00";
+    stamp->clock = clock.clock;
+    stamp->hms_end = 0;
+    if (clock.has_zone) {
+        stamp->has_zone = true;
+        stamp->offset = clock.offset;
+    }
+    return NULL;
+}
+
+static const char *read_cell(FsTimeColumn *column, const FsRows *rows, size_t row, FsTime *time)
+{
+    FsCell cell = fs_rows_cell(rows, row, column->column);
+    FsStamp stamp;
+    const char *fault = NULL;
+    if (cell.length == 0)
+        return "is empty; give the row a time or remove it";
+    if (!fs_stamp_read(cell.text, cell.length, &stamp))
+        return "cannot be read; write it as 2024-03-04T10:30:00Z or in epoch seconds, or remove "
+               "the row";
+    if (!stamp.has_date && !stamp.has_epoch)
+        return "has no date; add a date column, or write it as 2024-03-04T10:30:00Z";
+    if (column->clock_column != FS_NO_COLUMN &&
+        (fault = add_clock(&stamp, fs_rows_cell(rows, row, column->clock_column))))
+        return fault;
+    if (!column->started)
+        column->first = stamp;
+    column->started = true;
+
+    if (counts_epoch(column) ? !stamp.has_epoch
+                             : !stamp.has_date || stamp.either_order != column->first.either_order)
+        return "is not written like the times above it; use one spelling for the whole column";
+    if (counts_epoch(column)) {
+        *time = stamp.epoch;
+        return stamp.epoch_unit == column->first.epoch_unit
+                   ? NULL
+                   : "is in another unit than the times above it; use one for the whole column";
+    }
+    if (!column->is_utc && stamp.has_zone != column->first.has_zone)
+        return "and the times above it do not all name a zone; give one to all or to none";
+    if (stamp.either_order && (fault = order_date(column, &stamp, cell, fs_rows_line(rows, row))))
+        return fault;
+    if (!fs_stamp_time(&stamp, time))
+        return "is no day of the years 1900 to 2199; correct it or remove the row";
+    learn_pattern(&column->pattern, cell, &stamp, *time);
+    return NULL;
+}
+
+static void *day_key(FsTime time)
+{
+    return GINT_TO_POINTER(fs_floor_div(time, DAY));
+}
+
+static void note_changeovers(FsTimeColumn *column, const FsRows *rows, const FsTime *times,
+                             size_t count)
+{
+    FsTime moments[2];
+    for (size_t row = 0; row < count; row++)
+        if (fs_wall_clock_moments(&column->clock, times[row], moments) != 1 &&
+            !g_hash_table_contains(column->changeovers, day_key(times[row])))
+            g_hash_table_insert(column->changeovers, day_key(times[row]),
+                                GSIZE_TO_POINTER(fs_rows_line(rows, row)));
+}
+
+size_t fs_time_column_read(FsTimeColumn *column, const FsRows *rows, FsTime *times, GError **error)
+{
+    size_t row = 0;
+    for (;; row++) {
+        if (counts_epoch(column))
+            row = read_whole_epochs(column, rows, row, times);
+        else if (column->pattern.length > 0)
+            row = read_by_pattern(column, rows, row, times);
+        if (row > 0)
+            column->previous = times[row - 1];
+        if (row == rows->count)
+            break;
+        const char *fault = read_cell(column, rows, row, &times[row]);
+        if (fault) {
+            FsCell cell = fs_rows_cell(rows, row, column->column);
+            fs_fail_at(error, column->file, fs_rows_line(rows, row), "the time %s %s",
+                       fs_excerpt(cell.text, cell.length).text, fault);
+            break;
+        }
+    }
+    if (shows_wall_clock(column))
+        note_changeovers(column, rows, times, row);
+    return row;
+}
+
+bool fs_time_column_finish(FsTimeColumn *column, GError **error)
+{
+    if (column->order != UNKNOWN || column->undecided.count == 0)
+        return true;
+    if (column->runs_on[DAY_FIRST] == column->runs_on[MONTH_FIRST])
+        return fs_fail_at(error, column->file, column->undecided.line,
+                          "%s may have the day or the month first, and no row tells which; write "
+                          "dates as 2024-03-04",
+                          column->undecided.cell.text);
+    column->order = column->runs_on[DAY_FIRST] ? DAY_FIRST : MONTH_FIRST;
+    return true;
+}
+
+static void put_month_first(FsTime *times, size_t count, int offset)
+{
+    int64_t day = INT64_MIN;
+    FsTime shift = 0;
+    for (size_t row = 0; row < count; row++) {
+        int64_t own_day = fs_floor_div(times[row] + offset * FS_NANOSECONDS, DAY);
+        if (own_day != day) {
+            day = own_day;
+            struct tm date;
+            gmtime_r(&(time_t){day * FS_DAY}, &date);
+            FsStamp swapped = {
+                .year = date.tm_year + 1900, .month = date.tm_mday, .day = date.tm_mon + 1};
+            FsTime midnight;
+            shift = fs_stamp_time(&swapped, &midnight) ? midnight - day * DAY : 0;
+        }
+        times[row] += shift;
+    }
+}
+
+bool fs_time_column_settle(const FsTimeColumn *column, FsTime *times, size_t count, GError **error)
+{
+    if (column->order == MONTH_FIRST && column->undecided.count > 0)
+        put_month_first(times, count, column->undecided_offset);
+    FsTime doubtful, moments[2];
+    FsWallClock clock = {.zone = column->clock.zone};
+    if (!shows_wall_clock(column) || fs_wall_clock_convert(clock.zone, times, count, &doubtful))
+        return true;
+    char text[FS_TIME_TEXT_SIZE];
+    bool repeats = fs_wall_clock_moments(&clock, doubtful, moments) > 0;
+    return fs_fail_at(error, column->file,
+                      GPOINTER_TO_SIZE(g_hash_table_lookup(column->changeovers, day_key(doubtful))),
+                      "clocks in %s %s %.19s%s; check --timezone, or write times with an offset",
+                      g_time_zone_get_identifier(clock.zone), repeats ? "show" : "skip",
+                      fs_time_format(fs_time_seconds(doubtful), text),
+                      repeats ? " twice, and the order of the rows does not tell which is meant"
+                              : "");
+}
