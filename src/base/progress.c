@@ -49,8 +49,8 @@ static void draw(const FsProgress *progress)
 {
     g_autofree char *amount =
         progress->total
-            ? g_strdup_printf("%d%%", (int)(MIN(progress->done, progress->total) * 100 /
-                                            progress->total))
+            ? g_strdup_printf("%d%%",
+                              (int)(MIN(progress->done, progress->total) * 100 / progress->total))
             : g_format_size(progress->done);
     fprintf(stderr, progress->terminal ? "\r%s: %s\033[K" : "%s: %s\n", progress->stage, amount);
 }

@@ -66,12 +66,12 @@ typedef struct {
      * number, or 0 if the text holds a quote. */
     size_t (*find_ends)(const char *text, size_t length, char separator, uint32_t *ends,
                         size_t *newlines);
+} FsEndsKernel;
 
-    /* Both read a column from row `from` into out[from...], and return the row of the first cell
-     * that needs a closer look. */
-    size_t (*read_decimals)(const FsRows *rows, size_t column, size_t from, double *out,
-                            bool *saw_point);
-    size_t (*read_integers)(const FsRows *rows, size_t column, size_t from, uint64_t *out);
-} FsCellKernel;
+typedef struct {
+    /* Reads a column, with NaN for each cell that needs a closer look. True if none does. */
+    bool (*read_decimals)(const FsRows *rows, size_t column, double *out, bool *saw_point);
+} FsDecimalsKernel;
 
-FS_KERNEL_DECLARE(FsCellKernel, fs_cell_kernel);
+FS_KERNEL_DECLARE(FsEndsKernel, fs_ends_kernel);
+FS_KERNEL_DECLARE(FsDecimalsKernel, fs_decimals_kernel);

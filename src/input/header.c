@@ -157,7 +157,10 @@ static void try_line(Search *search, const FsText *text, char separator, const F
 
     FsHeader header = {.separator = separator, .line = text->line, .titles = *titles};
     Likelihood likelihood = judge(&candidate, &header, &search->has_samples);
-    if (likelihood <= search->likelihood)
+    /* A row of units below the header must not be taken for the header. */
+    if (likelihood <= search->likelihood ||
+        (likelihood == DATES_BELOW && search->likelihood == TIME_NAMED &&
+         search->header.names->len == candidate.names.width))
         return;
     header.names = g_ptr_array_new_with_free_func(g_free);
     for (size_t column = 0; column < MIN(candidate.names.width, FS_MOST_COLUMNS + 1); column++)

@@ -84,10 +84,11 @@ static bool may_be_thousands(FsCell cell)
 
 size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, double *values)
 {
-    for (size_t row = 0;; row++) {
-        row = numbers->kernel->read_decimals(rows, column, row, values, &numbers->has_point);
-        if (row == rows->count)
-            return row;
+    if (numbers->kernel->read_decimals(rows, column, values, &numbers->has_point))
+        return rows->count;
+    for (size_t row = 0; row < rows->count; row++) {
+        if (!isnan(values[row]))
+            continue;
         FsCell cell = fs_rows_cell(rows, row, column);
         char mark;
         FsCellKind kind = fs_cell_number(cell, &values[row], &mark);
@@ -102,6 +103,7 @@ size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, do
             numbers->comma_is_decimal |= !may_be_thousands(cell);
         }
     }
+    return rows->count;
 }
 
 bool fs_numbers_check(const FsNumbers *numbers, char separator, const char *file, GError **error)

@@ -27,7 +27,7 @@ void fs_sighting_add(FsSighting *sighting, uint64_t line, FsCell cell);
 
 /* What the values of one table have shown. Set `kernel` and leave the rest zero. */
 typedef struct {
-    const FsCellKernel *kernel;
+    const FsDecimalsKernel *kernel;
     bool has_gaps, has_point;
     bool comma_is_decimal; /* some comma cannot be a thousands separator */
     FsSighting commas, infinities;

@@ -7,7 +7,7 @@
 
 struct FsSplitter {
     char separator;
-    const FsCellKernel *kernel;
+    const FsEndsKernel *kernel;
     struct csv_parser parser;
     uint64_t irregular_until; /* the line after a window that could not be cut where it lay */
 
@@ -36,7 +36,7 @@ FsSplitter *fs_splitter_new(char separator)
 {
     FsSplitter *splitter = g_new(FsSplitter, 1);
     *splitter = (FsSplitter){.separator = separator,
-                             .kernel = FS_KERNEL_PICK(fs_cell_kernel, fs_cpu_lanes()),
+                             .kernel = FS_KERNEL_PICK(fs_ends_kernel, fs_cpu_lanes()),
                              .lines = g_array_new(false, false, sizeof(uint32_t))};
     csv_init(&splitter->parser, CSV_STRICT);
     csv_set_delim(&splitter->parser, (unsigned char)separator);

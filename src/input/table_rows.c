@@ -45,6 +45,14 @@ static bool names_a_time(const FsRows *row)
     return false;
 }
 
+/* #N/A, #REF! or the ######## of a narrow column: a lost time, and no comment. */
+static bool is_spreadsheet_error(FsCell cell)
+{
+    char last = cell.text[cell.length - 1];
+    return cell.length > 1 && cell.length <= sizeof "##################" &&
+           !memchr(cell.text, ' ', cell.length) && strchr("#!?A", last);
+}
+
 /* Passes over a row that holds no samples. Otherwise fails, with `fault` unless it knows better. */
 static bool pass_odd_row(Reader *reader, const FsRows *row, const GError *fault, GError **error)
 {
@@ -58,7 +66,7 @@ static bool pass_odd_row(Reader *reader, const FsRows *row, const GError *fault,
                           "a file of its own");
     FsCell first = fs_rows_cell(row, 0, 0);
     if (first.length > 0 && *first.text == '#' &&
-        (first.length == 1 || first.text[1] != '#' || row->width == 1)) {
+        (row->width == 1 || !is_spreadsheet_error(first))) {
         fs_sighting_add(&reader->comments, line, first);
         return true;
     }
@@ -298,7 +306,7 @@ bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
         table->shelves = g_array_new(false, true, sizeof(FsShelf));
     }
     Reader reader = {table, sheet ? sheet : &batch,
-                     .numbers = {.kernel = FS_KERNEL_PICK(fs_cell_kernel, fs_cpu_lanes())},
+                     .numbers = {.kernel = FS_KERNEL_PICK(fs_decimals_kernel, fs_cpu_lanes())},
                      .owners = owners, .ids = ids};
     const FsLayout *layout = &table->layout;
     if (!read_windows(&reader, text, error) || !fs_time_column_finish(table->times, error) ||

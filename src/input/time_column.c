@@ -21,7 +21,7 @@ typedef struct {
 struct FsTimeColumn {
     const char *file;
     size_t column, clock_column;
-    const FsCellKernel *kernel;
+
     bool started;
     FsStamp first, last; /* `last` only of dates in either order */
     FsTime previous;
@@ -46,7 +46,7 @@ FsTimeColumn *fs_time_column_new(const char *file, size_t column, size_t clock_c
         .file = file,
         .column = column,
         .clock_column = clock_column,
-        .kernel = FS_KERNEL_PICK(fs_cell_kernel, fs_cpu_lanes()),
+
         .is_utc = g_str_equal(g_time_zone_get_identifier(zone), "UTC"),
         .clock = {.zone = g_time_zone_ref(zone)},
         .changeovers = g_hash_table_new(NULL, NULL),
@@ -129,16 +129,49 @@ static size_t read_by_pattern(const FsTimeColumn *column, const FsRows *rows, si
     return row;
 }
 
-static size_t read_whole_epochs(const FsTimeColumn *column, const FsRows *rows, size_t row,
+/* Reads up to `most` digits, eight at a time while it can. */
+static inline uint64_t read_digits(const char **at, const char *end, size_t most)
+{
+    const char *stop = *at + MIN(most, (size_t)(end - *at));
+    uint64_t number = 0;
+    for (; stop - *at >= 8; *at += 8) {
+        uint64_t digits = GUINT64_FROM_LE(load_word(*at)) ^ UINT64_C(0x3030303030303030);
+        if (((digits + UINT64_C(0x7676767676767676)) | digits) & UINT64_C(0x8080808080808080))
+            break;
+        uint64_t twos = (digits * 10 + (digits >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+        uint64_t fours = (twos * 100 + (twos >> 16)) & UINT64_C(0x0000ffff0000ffff);
+        number = number * 100000000 + (uint32_t)(fours * 10000 + (fours >> 32));
+    }
+    for (; *at < stop && (unsigned)(**at - '0') < 10; ++*at)
+        number = number * 10 + (uint64_t)(**at - '0');
+    return number;
+}
+
+/* Whole numbers in the column's unit, and seconds with a fraction. */
+static size_t read_plain_epochs(const FsTimeColumn *column, const FsRows *shared, size_t row,
                                 FsTime *times)
 {
-    int64_t unit = column->first.epoch_unit;
-    uint64_t largest = FS_LAST_EPOCH_SECOND * (uint64_t)(FS_NANOSECONDS / unit);
-    size_t end = column->kernel->read_integers(rows, column->column, row, (uint64_t *)times);
-    for (; row < end && (uint64_t)times[row] <= largest &&
-           fs_epoch_unit((uint64_t)times[row]) == unit;
-         row++)
-        times[row] *= unit;
+    static const uint64_t fraction_units[] = {0,     100000000, 10000000, 1000000, 100000,
+                                              10000, 1000,      100,      10,      1};
+    const FsRows rows = *shared; /* which a store to `times` cannot change */
+    const size_t position = column->column;
+    const int64_t unit = column->first.epoch_unit;
+    const uint64_t largest = FS_LAST_EPOCH_SECOND * (uint64_t)(FS_NANOSECONDS / unit);
+    for (; row < rows.count; row++) {
+        FsCell cell = fs_rows_cell(&rows, row, position);
+        const char *at = cell.text, *end = at + cell.length;
+        uint64_t whole = read_digits(&at, end, 19), fraction = 0;
+        if (at == cell.text || whole > largest || fs_epoch_unit(whole) != unit)
+            break;
+        if (at < end && *at == '.' && unit == FS_NANOSECONDS) {
+            const char *start = ++at;
+            fraction = read_digits(&at, end, 9);
+            fraction *= fraction_units[at - start];
+        }
+        if (at != end)
+            break;
+        times[row] = (FsTime)(whole * (uint64_t)unit + fraction);
+    }
     return row;
 }
 
@@ -262,7 +295,7 @@ size_t fs_time_column_read(FsTimeColumn *column, const FsRows *rows, FsTime *tim
     size_t row = 0;
     for (;; row++) {
         if (counts_epoch(column))
-            row = read_whole_epochs(column, rows, row, times);
+            row = read_plain_epochs(column, rows, row, times);
         else if (column->pattern.length > 0)
             row = read_by_pattern(column, rows, row, times);
         if (row > 0)

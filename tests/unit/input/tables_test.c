@@ -1,0 +1,167 @@
+#include "fixture.h"
+
+static void test_wide(void)
+{
+    expect_table("timestamp,value,label\n0,1.5,0\n", "t value 0=1.5\nt label 0=0\n");
+    expect_table("Time,CPU [%],Mem (KB)\n0,1,2\n", "t CPU [%] <%> 0=1\nt Mem (KB) <KB> 0=2\n");
+    expect_table("a, Host Name ,TIME,Cluster,data_center\n1,x,0,web,eu\n2,y,0,,\n",
+                 "y a 0=2\neu:web:x a 0=1\n");
+    expect_table("time,client,server\n0,1.5,2.5\n", "t client 0=1.5\nt server 0=2.5\n");
+}
+
+static void test_long(void)
+{
+    expect_table("metric,value,node,time,unit\nb,1,x,0,KB\na,2,x,0,\nb,3,x,60,KB\na,4,y,0,\n",
+                 "x b <KB> 0=1 60=3\nx a 0=2\ny a 0=4\n");
+    expect_table("time,metric,mode,cpu,value\n0,use,idle,0,1\n0,use,idle,1,2\n0,load,,,3\n",
+                 "t use{cpu=\"0\",mode=\"idle\"} 0=1\nt use{cpu=\"1\",mode=\"idle\"} 0=2\n"
+                 "t load 0=3\n");
+    expect_table("time,metric,value,unit\n0,a,1,KB\n1,a,1,MB\n",
+                 "error: t.csv: a of t is given both in \"KB\" and in \"MB\"");
+}
+
+static void test_labels_in_wide_tables(void)
+{
+    expect_table("time,device,r\n0,sda,1\n", "t r{device=\"sda\"} 0=1\n");
+    expect_table(
+        "time,state,pool,r\n0,ok,a,1\n1,bad,a,2\n2,ok,a,3\n0,bad,b,4\n1,ok,b,5\n2,ok,b,6\n",
+        "t r{pool=\"a\"} 0=1 1=2 2=3\nt r{pool=\"b\"} 0=4 1=5 2=6\n"
+        "1 text columns: t.csv: \"state\"\n");
+    expect_table("time,cpu,idle\n0,0,5\n0,1,6\n1,0,7\n1,1,8\n",
+                 "t idle{cpu=\"0\"} 0=5 1=7\nt idle{cpu=\"1\"} 0=6 1=8\n");
+    expect_table(
+        "time,state,cpu,r\n0,ok,1,1\n1,ok,1,2\n1,bad,2,3\n2,ok,1,4\n",
+        "t cpu 0=1 1=2 2=1\nt r 0=1 1=3 2=4\n2 repeats\n1 text columns: t.csv: \"state\"\n");
+}
+
+static void test_order_repeats_and_gaps(void)
+{
+    expect_table("time,a,b,c\n2,1,NA,\n1,2,3,\n0,-,Inf,\n1,4,,\n",
+                 "t a 1=4 2=1\nt b 1=3\n1 repeats\n1 infinite values: t.csv:4: \"Inf\"\n");
+    expect_table("time,a\n", "");
+}
+
+static void test_saved_forms(void)
+{
+    static const char *const forms[] = {
+        "time,a,b\n0,1.5,2\n60,3,4",
+        "time;\ta;\tb\r\n0;\t1.5;\t2\r\n60;\t3;\t4\r\n",
+        "\ufefftime\ta\tb\n0\t1,5\t2\n60\t3\t4\n",
+        "time | a | b\r0 | 1.5 | 2\r60 | 3 | 4\r",
+        "sep=;\ntime;a;b;;\n;;;;\n0;1,5;2;;\n\n60;3;4\n",
+        "\"time\",\"a\",\"b\"\r\n\"0\",\"1,5\", \"2\"\r\n60,3,4,\r\n",
+        "\n,time,a,b\n,0,1.5,2\n,time,a,b\n,60,3,4\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        expect_table(forms[i], "t a 0=1.5 60=3\nt b 0=2 60=4\n");
+    expect_table("Load report\nDate,2024-01-01\n\ntime,a\n# rebooted, twice\n0,1\n",
+                 "t a 0=1\n1 comment lines: t.csv:5: \"# rebooted\"\n"
+                 "2 lines above a header: t.csv:1: \"Load report\"\n");
+    expect_table(",time,\"a,\n\"\"b\"\"\"\n7,0,1\n",
+                 "t a, \"b\" 0=1\n1 columns without a name: t.csv: column 1\n");
+}
+
+static void test_encodings(void)
+{
+    static const char text[] = "\ufefftime,Größe der Übertragung für Gäste\n0,1\n";
+    static const char *const encodings[] = {"UTF-16LE", "UTF-16BE", "WINDOWS-1252"};
+    for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+        gsize size;
+        g_autofree char *bytes =
+            g_convert(text + (i == 2 ? 3 : 0), -1, encodings[i], "UTF-8", NULL, &size, NULL);
+        put_bytes("t.csv", bytes, (gssize)size);
+        expect(LIST("t.csv"), "t Größe der Übertragung für Gäste 0=1\n");
+    }
+}
+
+static void test_refusals(void)
+{
+    static const char *const cases[][2] = {
+        {"0,1\n60,2\n", "1: found no header with a time column"},
+        {"a,b\n0,1\n", "1: found no header with a time column"},
+        {"time,a,a\n0,1,2\n", "1: two columns are named \"a\""},
+        {"time,state\n0,ok\n", "1: no named column holds plain numbers"},
+        {"time,host,a\n0,x,1\n1, ,2\n", "3: the \"host\" cell is empty"},
+        {"time,a\n0,1\n\n1,oops\n2,3\n", "4: \"oops\" in column \"a\" is not a number"},
+        {"time,a,b\n0,1,2\n1,2", "3: the row has 2 cells but the header has 3"},
+        {"time,a\n0,1\n1,2,5\n", "3: the row has 3 cells but the header has 2"},
+        {"time,a\n0,1\n1,\"2\n2,3\n", "3: a quote is misplaced or never closed"},
+        {"time,a\n0,1\n#N/A,2\n", "3: the time \"#N/A\" cannot be read"},
+        {"time,a\n0,1\n#time,b\n1,2\n", "3: a second header names other columns"},
+        {"time,a,b\n,ms,ms\n2024-01-01,1,2\n", "2: the time \"\" is empty"},
+        {"time,a\n0,\"1,234\"\n", "2: the comma in \"1,234\" may mark decimals or thousands"},
+        {"time;a;b\n0;1,5;1.234\n", "2: \"1,5\" has a comma while other numbers have a point"},
+        {"time;a\n0;1.234,5\n", "2: \"1.234,5\" in column \"a\" is not a plain number"},
+        {"{\"status\":\"success\"}", " this is JSON"},
+        {"#datatype,string,long\n", " this is InfluxDB annotated CSV"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *expected = g_strconcat("error: t.csv:", cases[i][1], NULL);
+        expect_table(cases[i][0], expected);
+    }
+}
+
+/* What the first window cannot show. */
+static void test_late_surprises(void)
+{
+    enum { ROWS = 20000 };
+    g_autoptr(GString) start = g_string_new("time,a,late,note\n");
+    for (int row = 0; row < ROWS; row++)
+        g_string_append_printf(start, "%d,NA,,\n", row);
+    g_autofree char *lines = g_strnfill(200000, '\n');
+    g_autofree char *good = g_strconcat(start->str, "1,2,3,\"a", lines, "b\"\n", NULL);
+    expect_table(good, "t a 1=2\nt late 1=3\n1 text columns: t.csv: \"note\"\n");
+    g_autofree char *bad = g_strconcat(good, "2,x,3,\n", NULL);
+    expect_table(bad, "error: t.csv:220003: \"x\" in column \"a\" is not a number");
+}
+
+static void test_limits(void)
+{
+    g_autoptr(GString) table = g_string_new("time");
+    for (int column = 0; column < 250000; column++)
+        g_string_append_printf(table, ",m%d", column);
+    put("t.csv", table->str);
+    expect_with(LIST("t.csv"), (FsInputOptions){0},
+                "error: t.csv:1: the table has more than 250000");
+    g_autofree char *line = g_strnfill(17 << 20, '1');
+    g_string_printf(table, "time,a\n0,%s\n", line);
+    expect_table(table->str, "error: t.csv:2: the line is longer than 16 MiB");
+}
+
+static void test_choice_of_metrics(void)
+{
+    put("a.csv", "time,cpu user,mem\n0,1,2\n");
+    put("b.csv", "time,metric,device,value\n0,reads,sda,1\n0,writes,sda,2\n0,writes,sdb,3\n");
+    expect_with(LIST("a.csv", "b.csv"), (FsInputOptions){.metrics = LIST("cpu*", "reads", "*sdb*")},
+                "a cpu user 0=1\nb reads{device=\"sda\"} 0=1\nb writes{device=\"sdb\"} 0=3\n");
+}
+
+static void test_estimates_and_totals(void)
+{
+    put("t.csv", "time,node,metric,value\n0,x,a,1\n0,x,b,\n0,x,a,3\n0,y,b,4\n");
+    g_autoptr(FsInput) input = fs_input_open(LIST("t.csv"), &(FsInputOptions){0}, NULL);
+    g_assert_cmpuint(fs_input_entry(input, 0)->series, ==, 2);
+    g_assert_cmpuint(fs_input_entry(input, 0)->bytes, ==, 3 * 16);
+    g_assert_cmpuint(fs_input_entry(input, 1)->series, ==, 1);
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func((GDestroyNotify)fs_node_free);
+    g_assert_true(fs_input_load(input, 0, nodes, NULL) && fs_input_load(input, 1, nodes, NULL));
+    FsInputTotals totals = fs_input_totals(input), expected = {1, 3, 1};
+    g_assert_cmpmem(&totals, sizeof totals, &expected, sizeof expected);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    ADD_TEST(wide);
+    ADD_TEST(long);
+    ADD_TEST(labels_in_wide_tables);
+    ADD_TEST(order_repeats_and_gaps);
+    ADD_TEST(saved_forms);
+    ADD_TEST(encodings);
+    ADD_TEST(refusals);
+    ADD_TEST(late_surprises);
+    ADD_TEST(limits);
+    ADD_TEST(choice_of_metrics);
+    ADD_TEST(estimates_and_totals);
+    return g_test_run();
+}
