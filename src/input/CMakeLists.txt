@@ -1,5 +1,7 @@
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(UCHARDET REQUIRED IMPORTED_TARGET uchardet)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-add_layer(input USES fs_series PkgConfig::ARCHIVE PkgConfig::UCHARDET ${CSV_LIBRARY})
+add_layer(input USES fs_series PkgConfig::ARCHIVE PkgConfig::UCHARDET PkgConfig::ZLIB
+          ${CSV_LIBRARY})

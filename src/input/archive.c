@@ -3,15 +3,15 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
-#include "input/complaint.h"
 #include "input/read_ahead.h"
-
-enum { READ_SIZE = 64 << 10 };
+#include "input/stream.h"
 
 struct FsArchive {
     struct archive *reader;
@@ -19,12 +19,12 @@ struct FsArchive {
     bool is_bundle, is_compressed;
     char *member_path;
 
+    int file; /* -1 within another archive */
+    FsStream *stream;
+    GError *stream_error;
+
     FsProgress *progress;
     uint64_t reported;
-
-    FsArchive *outer;
-    char *outer_bytes;
-    GError *outer_error;
 
     FsReadAhead *ahead;
     bool in_member;   /* for the unpacking thread: there may be more bytes */
@@ -34,26 +34,58 @@ struct FsArchive {
 
 static bool fail(FsArchive *archive, GError **error)
 {
-    if (archive->outer_error) {
-        g_propagate_error(error, g_steal_pointer(&archive->outer_error));
-        return false;
+    if (!archive->stream_error)
+        return fs_fail_to_unpack(error, archive->name, archive_error_string(archive->reader));
+    g_propagate_error(error, g_steal_pointer(&archive->stream_error));
+    return false;
+}
+
+static bool fail_in_system(const char *name, GError **error)
+{
+    return fs_fail(error, FS_ERROR_SYSTEM, "%s: %s", name, g_strerror(errno));
+}
+
+static gssize read_file(void *data, char *buffer, size_t size, GError **error)
+{
+    FsArchive *archive = data;
+    ssize_t count = TEMP_FAILURE_RETRY(read(archive->file, buffer, size));
+    if (count < 0) {
+        fail_in_system(archive->name, error);
+        return -1;
     }
-    int code = archive_errno(archive->reader);
-    if (code > 0 && code != EILSEQ && code != EINVAL)
-        return fs_fail(error, FS_ERROR_SYSTEM, "%s: %s", archive->name, g_strerror(code));
-    const char *cause = archive_error_string(archive->reader);
-    return fs_fail_at(error, archive->name, 0,
-                      "cannot be unpacked (%s); if it is cut short or damaged, copy it again",
-                      cause ? cause : "unexpected end");
+    fs_progress_add(archive->progress, (uint64_t)count);
+    archive->reported += (uint64_t)count;
+    return count;
+}
+
+static gssize read_member(void *outer, char *buffer, size_t size, GError **error)
+{
+    return fs_archive_read(outer, buffer, size, error);
+}
+
+static la_ssize_t give_block(struct archive *reader G_GNUC_UNUSED, void *data, const void **block)
+{
+    FsArchive *archive = data;
+    return archive->stream_error ? -1
+                                 : fs_stream_next(archive->stream, block, &archive->stream_error);
+}
+
+/* zip and 7z keep their index at the end. */
+static la_int64_t seek(struct archive *reader G_GNUC_UNUSED, void *data, la_int64_t offset,
+                       int whence)
+{
+    FsArchive *archive = data;
+    la_int64_t unused = (la_int64_t)fs_stream_discard(archive->stream);
+    off_t place = lseek(archive->file, whence == SEEK_CUR ? offset - unused : offset, whence);
+    return place < 0 ? ARCHIVE_FATAL : place;
 }
 
 /* Not archive_read_support_*_all: some of those take plain text for their own, or run programs. */
-static FsArchive *archive_new(const char *name)
+static FsArchive *archive_new(const char *name, int file)
 {
     FsArchive *archive = g_new(FsArchive, 1);
     struct archive *reader = archive_read_new();
-    *archive = (FsArchive){.reader = reader, .name = name};
-    archive_read_support_filter_gzip(reader);
+    *archive = (FsArchive){.reader = reader, .name = name, .file = file};
     archive_read_support_filter_bzip2(reader);
     archive_read_support_filter_xz(reader);
     archive_read_support_filter_zstd(reader);
@@ -66,38 +98,33 @@ static FsArchive *archive_new(const char *name)
     return archive;
 }
 
-static FsArchive *opened(FsArchive *archive, int status, GError **error)
+static bool start(FsArchive *archive, bool can_seek, GError **error)
 {
-    if (status == ARCHIVE_OK)
-        return archive;
-    fail(archive, error);
-    fs_archive_free(archive);
-    return NULL;
+    if (can_seek && !fs_stream_is_gzip(archive->stream))
+        archive_read_set_seek_callback(archive->reader, seek);
+    return archive_read_open(archive->reader, archive, NULL, give_block, NULL) == ARCHIVE_OK ||
+           fail(archive, error);
 }
 
 FsArchive *fs_archive_open(const char *path, const char *name, FsProgress *progress, GError **error)
 {
-    FsArchive *archive = archive_new(name);
+    int file = path ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+    if (file < 0) {
+        fail_in_system(name, error);
+        return NULL;
+    }
+    g_autoptr(FsArchive) archive = archive_new(name, file);
     archive->progress = progress;
-    return opened(archive, archive_read_open_filename(archive->reader, path, READ_SIZE), error);
-}
-
-static la_ssize_t read_outer(struct archive *reader G_GNUC_UNUSED, void *data, const void **bytes)
-{
-    FsArchive *archive = data;
-    *bytes = archive->outer_bytes;
-    if (archive->outer_error)
-        return -1;
-    return fs_archive_read(archive->outer, archive->outer_bytes, READ_SIZE, &archive->outer_error);
+    bool can_seek = lseek(file, 0, SEEK_CUR) == 0;
+    archive->stream = fs_stream_open(read_file, archive, name, error);
+    return archive->stream && start(archive, can_seek, error) ? g_steal_pointer(&archive) : NULL;
 }
 
 FsArchive *fs_archive_open_member(FsArchive *outer, const char *name, GError **error)
 {
-    FsArchive *archive = archive_new(name);
-    archive->outer = outer;
-    archive->outer_bytes = g_malloc(READ_SIZE);
-    return opened(archive, archive_read_open(archive->reader, archive, NULL, read_outer, NULL),
-                  error);
+    g_autoptr(FsArchive) archive = archive_new(name, -1);
+    archive->stream = fs_stream_open(read_member, outer, name, error);
+    return archive->stream && start(archive, false, error) ? g_steal_pointer(&archive) : NULL;
 }
 
 void fs_archive_free(FsArchive *archive)
@@ -106,8 +133,10 @@ void fs_archive_free(FsArchive *archive)
         return;
     fs_read_ahead_free(archive->ahead);
     archive_read_free(archive->reader);
-    g_clear_error(&archive->outer_error);
-    g_free(archive->outer_bytes);
+    fs_stream_free(archive->stream);
+    g_clear_error(&archive->stream_error);
+    if (archive->file >= 0)
+        close(archive->file);
     g_free(archive->member_path);
     g_free(archive);
 }
@@ -142,10 +171,11 @@ static bool unpack_member(FsArchive *archive, char **path, bool *is_link, GError
     int status = next_header(reader, &entry, path);
     if (status == ARCHIVE_EOF) {
         /* libarchive accepts a tar file that stops between two members, without its end mark. */
-        if ((archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
-            archive_filter_bytes(reader, 0) == archive_read_header_position(reader))
+        if (archive->stream_error ||
+            ((archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+             archive_filter_bytes(reader, 0) == archive_read_header_position(reader)))
             return fail(archive, error);
-        return true;
+        return fs_stream_finish(archive->stream, error);
     }
     if (!*path)
         return fail(archive, error);
@@ -153,27 +183,18 @@ static bool unpack_member(FsArchive *archive, char **path, bool *is_link, GError
     return true;
 }
 
-static void report_progress(FsArchive *archive, uint64_t position)
-{
-    if (position > archive->reported) {
-        fs_progress_add(archive->progress, position - archive->reported);
-        archive->reported = position;
-    }
-}
-
 void fs_archive_skip_rest(FsArchive *archive, uint64_t size)
 {
-    report_progress(archive, size);
+    fs_progress_add(archive->progress, size - MIN(size, archive->reported));
 }
 
 static gssize unpack_bytes(FsArchive *archive, char *buffer, size_t size, GError **error)
 {
     la_ssize_t count = archive_read_data(archive->reader, buffer, size);
-    if (count < 0 || archive->outer_error) {
+    if (count < 0 || archive->stream_error) {
         fail(archive, error);
         return -1;
     }
-    report_progress(archive, (uint64_t)archive_filter_bytes(archive->reader, -1));
     return count;
 }
 
@@ -244,7 +265,8 @@ bool fs_archive_next(FsArchive *archive, FsMember *member, GError **error)
             return false;
         int format = archive_format(archive->reader);
         archive->is_bundle = format != ARCHIVE_FORMAT_RAW && format != ARCHIVE_FORMAT_EMPTY;
-        archive->is_compressed = archive_filter_count(archive->reader) > 1;
+        archive->is_compressed =
+            archive_filter_count(archive->reader) > 1 || fs_stream_is_gzip(archive->stream);
     }
     member->path = archive->member_path;
     return true;

@@ -1,9 +1,10 @@
 /* Rows cut into cells, and the loops that run over every byte or cell of them. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/cpu.h"
 
@@ -35,6 +36,24 @@ static inline FsCell fs_cell_trim(FsCell cell)
     return cell;
 }
 
+/* In any letter case. `words` ends with NULL. */
+static inline bool fs_cell_is_one_of(FsCell cell, const char *const *words)
+{
+    for (; *words; words++)
+        if (strlen(*words) == cell.length &&
+            g_ascii_strncasecmp(cell.text, *words, cell.length) == 0)
+            return true;
+    return false;
+}
+
+static inline bool fs_cell_has_digit(FsCell cell)
+{
+    for (size_t at = 0; at < cell.length; at++)
+        if (cell.text[at] >= '0' && cell.text[at] <= '9')
+            return true;
+    return false;
+}
+
 /* Without surrounding spaces. */
 static inline FsCell fs_rows_cell(const FsRows *rows, size_t row, size_t column)
 {
@@ -62,10 +81,17 @@ static inline FsRows fs_rows_slice(const FsRows *rows, size_t from, size_t to)
 }
 
 typedef struct {
-    /* Writes the offset of every separator and newline, and up to 64 spare ones. Returns their
-     * number, or 0 if the text holds a quote. */
-    size_t (*find_ends)(const char *text, size_t length, char separator, uint32_t *ends,
-                        size_t *newlines);
+    size_t cells, lines;
+    bool has_quotes;
+} FsEnds;
+
+typedef struct {
+    /* Writes the offset of every separator and newline outside quotes, and up to 64 spare ones.
+     * Finds none unless all quotes enclose whole cells, with no newline or quote in them. */
+    FsEnds (*find_ends)(const char *text, size_t length, char separator, uint32_t *ends);
+
+    /* Turns quotes into spaces, which every reader of a cell trims. */
+    void (*blank_quotes)(char *text, size_t length);
 } FsEndsKernel;
 
 typedef struct {

@@ -24,6 +24,8 @@ static const char *const usual_names[FS_NAME_KINDS] = {
                       "filesystem partition ",
     [FS_NAME_LABEL_OR_METRIC] = " cpu cpuid core coreid gpu gpuid disk diskid drive volume port "
                                 "socket queue container pod process pid sensor shard id index ",
+    [FS_NAME_REMARK] = " remark remarks comment comments note notes annotation description message "
+                       "status state severity quality flag ",
 };
 
 FsCell fs_name_unit(FsCell name)

@@ -14,6 +14,7 @@ typedef enum {
     FS_NAME_UNIT,
     FS_NAME_LABEL,           /* device */
     FS_NAME_LABEL_OR_METRIC, /* cpu: a processor's number, or its load */
+    FS_NAME_REMARK,          /* status: says something of a row, and seldom names a series */
     FS_NAME_KINDS,
 } FsNameKind;
 

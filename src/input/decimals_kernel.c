@@ -35,8 +35,10 @@ static void copy_cells(Batch *batch, const char *text, const uint32_t *ends, siz
 {
     for (size_t i = 0; i < count; i++, ends += width) {
         const char *start = text + (uint32_t)(ends[-1] + 1), *end = text + ends[0];
-        if (end[-1] == '\r')
-            end--;
+        if (end[-1] <= ' ') {
+            end -= end[-1] == '\r';
+            end -= end[-1] == ' '; /* was a quote */
+        }
         uint16_t head;
         memcpy(&head, start, sizeof head);
         batch->shape.cell[i] = (uint64_t)(end - start) << 16 | head;

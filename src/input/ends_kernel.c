@@ -51,23 +51,56 @@ FS_INLINE void write_offsets(uint32_t *out, uint32_t block, uint64_t found)
 #endif
 }
 
-static size_t find_ends(const char *text, size_t length, char separator, uint32_t *ends,
-                        size_t *newlines)
+/* The bits from each odd set bit up to, and without, the next. */
+FS_INLINE uint64_t spans(uint64_t bits)
 {
-    size_t count = 0, lines = 0;
-    for (size_t at = 0; at < length; at += BLOCK) {
-        uint64_t inside = length - at >= BLOCK ? UINT64_MAX : (UINT64_C(1) << (length - at)) - 1;
-        if (find_byte(text + at, '"') & inside)
-            return 0;
-        uint64_t breaks = find_byte(text + at, '\n') & inside;
-        uint64_t found = (find_byte(text + at, separator) & inside) | breaks;
-        uint32_t *out = ends + count;
-        lines += (size_t)__builtin_popcountll(breaks);
-        count += (size_t)__builtin_popcountll(found);
-        write_offsets(out, (uint32_t)at, found);
-    }
-    *newlines = lines;
-    return count;
+#pragma GCC unroll 6
+    for (int shift = 1; shift < BLOCK; shift *= 2)
+        bits ^= bits << shift;
+    return bits;
 }
 
-const FsEndsKernel FS_KERNEL(fs_ends_kernel) = {find_ends};
+static FsEnds find_ends(const char *text, size_t length, char separator, uint32_t *ends)
+{
+    FsEnds result = {0};
+    /* Of the previous block's last byte. `quoted` has all its bits alike. */
+    uint64_t quoted = 0, ended = 1, closed = 0;
+    for (size_t at = 0; at < length; at += BLOCK) {
+        uint64_t inside = length - at >= BLOCK ? UINT64_MAX : (UINT64_C(1) << (length - at)) - 1;
+        uint64_t quotes = find_byte(text + at, '"') & inside;
+        uint64_t breaks = find_byte(text + at, '\n') & inside;
+        uint64_t found = (find_byte(text + at, separator) & inside) | breaks;
+        if (quotes | quoted | closed) {
+            uint64_t within = spans(quotes) ^ quoted, closing = quotes & ~within;
+            found &= ~within;
+            uint64_t may_follow = found | find_byte(text + at, '\r');
+            if ((breaks & within) | (quotes & within & ~(found << 1 | ended)) |
+                ((closing << 1 | closed) & ~may_follow))
+                return (FsEnds){0};
+            quoted = 0 - (within >> 63);
+            closed = closing >> 63;
+            result.has_quotes = true;
+        }
+        ended = found >> 63;
+        uint32_t *out = ends + result.cells;
+        result.lines += (size_t)__builtin_popcountll(breaks);
+        result.cells += (size_t)__builtin_popcountll(found);
+        write_offsets(out, (uint32_t)at, found);
+    }
+    return result;
+}
+
+static void blank_quotes(char *text, size_t length)
+{
+    size_t at = 0;
+    for (Bytes bytes; at + sizeof bytes <= length; at += sizeof bytes) {
+        memcpy(&bytes, text + at, sizeof bytes);
+        bytes ^= (Bytes)(bytes == '"') & ('"' ^ ' ');
+        memcpy(text + at, &bytes, sizeof bytes);
+    }
+    for (; at < length; at++)
+        if (text[at] == '"')
+            text[at] = ' ';
+}
+
+const FsEndsKernel FS_KERNEL(fs_ends_kernel) = {find_ends, blank_quotes};

@@ -102,11 +102,13 @@ static Likelihood judge(const Candidate *candidate, FsHeader *header, bool *has_
     *has_samples |= holds_samples(&own);
     if (own.dates + own.clocks + own.epochs > 0)
         return NOT_HEADER;
+    Contents below = survey(&candidate->below);
+    if (named == DATE_ONLY && header->clock == FS_NO_COLUMN && below.clocks == 1)
+        header->clock = below.clock;
     if (named != NO_TIME)
         return TIME_NAMED_AND_BELOW;
     if (header->time != FS_NO_COLUMN)
         return TIME_NAMED;
-    Contents below = survey(&candidate->below);
     if (below.dates != 1 || below.numbers == 0 || candidate->below.width != candidate->names.width)
         return NOT_HEADER;
     FsStamp stamp;

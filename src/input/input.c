@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "input/namesakes.h"
+#include "input/spellings.h"
 
 enum { DEFAULT_BUDGET = 96 << 20 };
 
@@ -19,7 +20,7 @@ struct FsInput {
     FsCatalog *catalogs; /* of each file */
     uint64_t tables;
     GArray *entries;
-    GHashTable *names; /* of the entries */
+    GHashTable *names; /* from a name's key to its parts */
 };
 
 typedef struct {
@@ -76,8 +77,9 @@ static void list_entries(FsInput *input)
         input->tables += catalog->table_count;
         for (guint i = catalog->parts->len; i-- > 0;) {
             FsPart *part = &g_array_index(catalog->parts, FsPart, i);
-            part->next = g_hash_table_lookup(input->names, part->node);
-            g_hash_table_insert(input->names, (char *)part->node, part);
+            char *key = fs_name_key(part->node);
+            part->next = g_hash_table_lookup(input->names, key);
+            g_hash_table_insert(input->names, key, part);
         }
     }
     GHashTableIter names;
@@ -121,7 +123,7 @@ FsInput *fs_input_open(const char *const *sources, const FsInputOptions *options
         .files = files,
         .catalogs = g_new0(FsCatalog, files->len),
         .entries = g_array_new(false, false, sizeof(Entry)),
-        .names = g_hash_table_new(g_str_hash, g_str_equal),
+        .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     begin_progress(options->progress, files);
     if (!fs_parallel_for(files->len, threads, catalog_file, &(Opening){input, options}, error))

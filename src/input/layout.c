@@ -37,7 +37,7 @@ static bool check_names(const FsHeader *header, const char *file, GError **error
 }
 
 /* A stray word among numbers must stop the run later, not turn the column into text. */
-static void look_at_cells(FsColumn *column, const FsRows *sample, size_t position)
+static void look_at_cells(FsColumn *column, const FsRows *sample, size_t position, size_t time)
 {
     size_t seen[FS_CELL_KINDS] = {0}, numbers = 0;
     bool is_named = column->meaning.kind != FS_NAME_OTHER;
@@ -46,8 +46,9 @@ static void look_at_cells(FsColumn *column, const FsRows *sample, size_t positio
         double value;
         char mark;
         FsCellKind kind = fs_cell_number(cell, &value, &mark);
-        if (cell.length == strlen(column->name) && !memcmp(cell.text, column->name, cell.length))
-            continue; /* the header again */
+        if (!fs_cell_has_digit(fs_rows_cell(sample, row, time)) ||
+            (cell.length == strlen(column->name) && !memcmp(cell.text, column->name, cell.length)))
+            continue; /* units, totals or the header again */
         seen[kind]++;
         numbers += kind != FS_CELL_MISSING && kind != FS_CELL_TEXT;
         if (!is_named && numbers >= seen[FS_CELL_TEXT] + CONVINCING_NUMBERS)
@@ -104,7 +105,8 @@ static FsRole choose_role(const FsLayout *layout, const FsColumn *column)
     if (kind == FS_NAME_LABEL || (kind == FS_NAME_LABEL_OR_METRIC && (is_long || column->has_text)))
         return FS_ROLE_KEY;
     if (is_long)
-        return column->has_text || !column->has_numbers ? FS_ROLE_KEY : FS_ROLE_NOTE;
+        return kind != FS_NAME_REMARK && (column->has_text || !column->has_numbers) ? FS_ROLE_KEY
+                                                                                    : FS_ROLE_NOTE;
     return column->has_text ? FS_ROLE_NOTE : FS_ROLE_VALUE;
 }
 
@@ -154,7 +156,7 @@ bool fs_layout_init(FsLayout *layout, const FsHeader *header, const FsRows *samp
         if (position == header->time || position == header->clock)
             column->role = FS_ROLE_TIME;
         else
-            look_at_cells(column, sample, position);
+            look_at_cells(column, sample, position, header->time);
         if (*column->name || column->role == FS_ROLE_TIME)
             layout->needed = position + 1;
     }
@@ -168,6 +170,8 @@ bool fs_layout_init(FsLayout *layout, const FsHeader *header, const FsRows *samp
         if (column->role != FS_ROLE_TIME)
             column->role = choose_role(layout, column);
         has_values |= column->role == FS_ROLE_VALUE;
+        if (column->role == FS_ROLE_VALUE && !layout->grouping)
+            layout->grouping = fs_numbers_grouping(sample, (size_t)(column - layout->columns));
     }
     if (!has_values)
         return fs_fail_at(error, file, header->line,

@@ -29,6 +29,7 @@ typedef struct {
     size_t needed; /* columns up to the last that has a name */
     FsColumn *columns;
     GArray *with_role[FS_ROLES]; /* of size_t */
+    char grouping;               /* of thousands, in the first rows of the values */
 
     /* The column that serves as the node, the metric and so on, or NULL. */
     const FsColumn *serving[FS_NAME_KINDS];

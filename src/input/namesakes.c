@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "input/merge.h"
+#include "input/spellings.h"
 
 /* Tables may overlap by this share of the shorter and still follow one another. */
 #define SEAM 0.1
@@ -88,6 +89,12 @@ static char *qualify(const FsSite *site, const char *name, int detail)
     return g_build_path("/", origin, detail < 1 ? "" : site->datacenter, site->cluster, name, NULL);
 }
 
+static bool is_taken(GHashTable *taken, const char *name)
+{
+    g_autofree char *key = fs_name_key(name);
+    return g_hash_table_contains(taken, key);
+}
+
 /* Each gets as little of its site before the name as tells all of them apart. */
 static GPtrArray *choose_names(const Namesake *namesakes, size_t count, const char *name,
                                GHashTable *taken)
@@ -99,7 +106,7 @@ static GPtrArray *choose_names(const Namesake *namesakes, size_t count, const ch
         for (size_t i = 0; i < count; i++) {
             g_autofree char *chosen = qualify(&namesakes[i].site, name, detail);
             while (g_hash_table_contains(used, chosen) ||
-                   (!g_str_equal(chosen, name) && g_hash_table_contains(taken, chosen))) {
+                   (!g_str_equal(chosen, name) && is_taken(taken, chosen))) {
                 g_autofree char *clashing = chosen;
                 chosen = detail == FULL_DETAIL ? g_strdup_printf("%s#%zu", clashing, i + 1) : NULL;
                 if (!chosen)
@@ -115,14 +122,20 @@ static GPtrArray *choose_names(const Namesake *namesakes, size_t count, const ch
     }
 }
 
+static const FsPart *part_of(const GPtrArray *tracks, guint index)
+{
+    return ((const FsTrack *)tracks->pdata[index])->part;
+}
+
 static bool add_node(const char *name, const FsSite *site, const GPtrArray *tracks,
-                     FsReading *reading, GPtrArray *nodes, GError **error)
+                     GPtrArray *nodes, GError **error)
 {
     g_autoptr(FsNode) node = fs_node_new(name, site->datacenter, site->cluster);
     uint64_t repeats = 0;
+    fs_unify_metrics(tracks);
     if (!fs_merge_tracks(node, (FsTrack *const *)tracks->pdata, tracks->len, &repeats, error))
         return false;
-    reading->repeats += repeats;
+    part_of(tracks, 0)->catalog->reading->repeats += repeats;
     g_ptr_array_add(nodes, g_steal_pointer(&node));
     return true;
 }
@@ -134,16 +147,15 @@ static gboolean list_stay(void *site G_GNUC_UNUSED, void *stay, void *list)
 }
 
 /* Fills `stay_of_track`, and `stays` in the order of their sites. */
-static void find_stays(const GPtrArray *tracks, const GPtrArray *sites, Stay **stay_of_track,
-                       GPtrArray *stays)
+static void find_stays(const GPtrArray *tracks, Stay **stay_of_track, GPtrArray *stays)
 {
     g_autoptr(GTree) by_place = g_tree_new_with_data(by_site, NULL);
     for (guint i = 0; i < tracks->len; i++) {
         const FsTrack *track = tracks->pdata[i];
-        Stay *stay = g_tree_lookup(by_place, sites->pdata[i]);
+        Stay *stay = g_tree_lookup(by_place, &track->part->site);
         if (!stay) {
             stay = g_new(Stay, 1);
-            *stay = (Stay){*(const FsSite *)sites->pdata[i], INT64_MAX, INT64_MIN, 0};
+            *stay = (Stay){track->part->site, INT64_MAX, INT64_MIN, 0};
             g_tree_insert(by_place, &stay->site, stay);
         }
         for (size_t row = 0; row < track->count; row++) {
@@ -155,12 +167,12 @@ static void find_stays(const GPtrArray *tracks, const GPtrArray *sites, Stay **s
     g_tree_foreach(by_place, list_stay, stays);
 }
 
-static bool add_namesakes(const FsPart *part, const GPtrArray *tracks, const GPtrArray *sites,
-                          GHashTable *taken, GPtrArray *nodes, GError **error)
+static bool add_namesakes(const char *name, const GPtrArray *tracks, GHashTable *taken,
+                          GPtrArray *nodes, GError **error)
 {
     g_autoptr(GPtrArray) stays = g_ptr_array_new_with_free_func(g_free);
     g_autofree Stay **stay_of_track = g_new(Stay *, tracks->len);
-    find_stays(tracks, sites, stay_of_track, stays);
+    find_stays(tracks, stay_of_track, stays);
     size_t count = assign_nodes((Stay *const *)stays->pdata, stays->len);
     g_autofree Namesake *namesakes = g_new0(Namesake, count);
     for (guint i = 0; i < tracks->len; i++) {
@@ -173,32 +185,59 @@ static bool add_namesakes(const FsPart *part, const GPtrArray *tracks, const GPt
             namesake->tracks = g_ptr_array_new();
         g_ptr_array_add(namesake->tracks, tracks->pdata[i]);
     }
-    g_autoptr(GPtrArray) names =
-        count > 1 ? choose_names(namesakes, count, part->node, taken) : NULL;
+    g_autoptr(GPtrArray) names = count > 1 ? choose_names(namesakes, count, name, taken) : NULL;
     bool added = true;
     for (size_t i = 0; i < count; i++) {
-        added = added && add_node(names ? names->pdata[i] : part->node, &namesakes[i].site,
-                                  namesakes[i].tracks, part->catalog->reading, nodes, error);
+        added = added && add_node(names ? names->pdata[i] : name, &namesakes[i].site,
+                                  namesakes[i].tracks, nodes, error);
         g_ptr_array_unref(namesakes[i].tracks);
     }
     return added;
 }
 
+static bool add_nodes(const char *name, const GPtrArray *tracks, GHashTable *taken,
+                      GPtrArray *nodes, GError **error)
+{
+    const FsSite *site = &part_of(tracks, 0)->site;
+    for (guint i = 1; i < tracks->len; i++)
+        if (compare_sites(&part_of(tracks, i)->site, site) != 0)
+            return add_namesakes(name, tracks, taken, nodes, error);
+    return add_node(name, site, tracks, nodes, error);
+}
+
+static int by_spelling(const void *left, const void *right)
+{
+    return strcmp((*(FsTrack *const *)left)->part->node, (*(FsTrack *const *)right)->part->node);
+}
+
+static bool add_each_spelling(GPtrArray *tracks, GHashTable *taken, GPtrArray *nodes,
+                              GError **error)
+{
+    g_ptr_array_sort(tracks, by_spelling); /* stable, so the last row still wins */
+    for (guint i = 0; i < tracks->len;) {
+        const char *name = part_of(tracks, i)->node;
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        for (; i < tracks->len && g_str_equal(part_of(tracks, i)->node, name); i++)
+            g_ptr_array_add(own, tracks->pdata[i]);
+        if (!add_nodes(name, own, taken, nodes, error))
+            return false;
+    }
+    return true;
+}
+
 bool fs_namesakes_load(const FsPart *parts, GHashTable *taken, GPtrArray *nodes, GError **error)
 {
     g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(fs_track_free);
-    g_autoptr(GPtrArray) sites = g_ptr_array_new(); /* of each track */
-    bool has_one_site = true;
     for (const FsPart *part = parts; part; part = part->next) {
+        guint loaded = tracks->len;
         if (!fs_part_load(part, tracks, error))
             return false;
-        while (sites->len < tracks->len)
-            g_ptr_array_add(sites, (void *)&part->site);
-        has_one_site &= compare_sites(&part->site, &parts->site) == 0;
+        for (; loaded < tracks->len; loaded++)
+            ((FsTrack *)tracks->pdata[loaded])->part = part;
     }
     if (tracks->len == 0)
         return true;
-    return has_one_site
-               ? add_node(parts->node, &parts->site, tracks, parts->catalog->reading, nodes, error)
-               : add_namesakes(parts, tracks, sites, taken, nodes, error);
+    const char *name = fs_unify_node(tracks);
+    return name ? add_nodes(name, tracks, taken, nodes, error)
+                : add_each_spelling(tracks, taken, nodes, error);
 }

@@ -4,31 +4,19 @@
 #include <string.h>
 
 #include "input/decimal.h"
+#include "input/thousands.h"
 
-static bool is_one_of(FsCell cell, const char *const *words)
+/* Digits in odd groups or with a percent sign. Points alone make a version or an address. */
+static bool is_formatted(FsCell cell)
 {
-    for (; *words; words++)
-        if (strlen(*words) == cell.length &&
-            g_ascii_strncasecmp(cell.text, *words, cell.length) == 0)
-            return true;
-    return false;
-}
-
-/* Digits with grouping or a percent sign. Points alone make a version or an address, unless they
- * group by three. */
-static bool is_formatted(FsCell cell, const char *after_number)
-{
-    bool only_points = true, by_three = true;
-    for (size_t at = 0; at < cell.length; at++) {
+    bool only_points = true;
+    for (size_t at = *cell.text == '-'; at < cell.length; at++) {
         char byte = cell.text[at];
-        if (!byte || !strchr("0123456789.,%' \u00a0\u202f", byte)) {
-            if (at > 0 || byte != '-')
-                return false;
-        }
-        only_points &= g_ascii_isdigit(byte) || byte == '.' || byte == '-';
-        by_three &= cell.text + at < after_number || (byte == '.') == ((cell.length - at) % 4 == 0);
+        if (!byte || !strchr("0123456789.,%' \u00a0\u202f", byte))
+            return false;
+        only_points &= g_ascii_isdigit(byte) || byte == '.';
     }
-    return !only_points || (by_three && cell.length - (size_t)(after_number - cell.text) == 4);
+    return !only_points;
 }
 
 static FsCellKind classify_word(FsCell cell)
@@ -38,12 +26,12 @@ static FsCellKind classify_word(FsCell cell)
                                           "?",    "\u2013", "\u2014", "undefined", NULL};
     static const char *const infinite[] = {"inf",      "+inf",      "-inf",      "\u221e",
                                            "infinity", "+infinity", "-infinity", NULL};
-    return is_one_of(cell, missing)    ? FS_CELL_MISSING
-           : is_one_of(cell, infinite) ? FS_CELL_INFINITE
-                                       : FS_CELL_TEXT;
+    return fs_cell_is_one_of(cell, missing)    ? FS_CELL_MISSING
+           : fs_cell_is_one_of(cell, infinite) ? FS_CELL_INFINITE
+                                               : FS_CELL_TEXT;
 }
 
-FsCellKind fs_cell_number(FsCell cell, double *value, char *mark)
+static FsCellKind read_plain(FsCell cell, double *value, char *mark)
 {
     *value = NAN;
     *mark = 0;
@@ -53,7 +41,7 @@ FsCellKind fs_cell_number(FsCell cell, double *value, char *mark)
     if (!number.end)
         return classify_word(cell);
     if (number.end != cell.text + cell.length)
-        return is_formatted(cell, number.end) ? FS_CELL_FORMATTED : FS_CELL_TEXT;
+        return is_formatted(cell) ? FS_CELL_FORMATTED : FS_CELL_TEXT;
     if (number.is_exact) {
         *value = fs_decimal_value(number.digits, number.exponent, number.negative);
     } else {
@@ -67,6 +55,39 @@ FsCellKind fs_cell_number(FsCell cell, double *value, char *mark)
     return number.mark || number.exponent ? FS_CELL_DECIMAL : FS_CELL_INTEGER;
 }
 
+static FsCellKind read_grouped(FsCell cell, char grouping, double *value, char *mark)
+{
+    FsUngrouped plain = fs_thousands_remove(cell, grouping);
+    if (plain.length == 0)
+        return read_plain(cell, value, mark);
+    FsCellKind kind = read_plain((FsCell){plain.text, plain.length}, value, mark);
+    if (plain.grouping)
+        *mark = fs_other_mark(plain.grouping);
+    return kind;
+}
+
+FsCellKind fs_cell_number(FsCell cell, double *value, char *mark)
+{
+    FsCellKind kind = read_plain(cell, value, mark);
+    return kind == FS_CELL_TEXT || kind == FS_CELL_FORMATTED ? read_grouped(cell, 0, value, mark)
+                                                             : kind;
+}
+
+char fs_numbers_grouping(const FsRows *rows, size_t column)
+{
+    for (size_t row = 0; row < rows->count; row++) {
+        FsCell cell = fs_rows_cell(rows, row, column);
+        double value;
+        char mark;
+        if (read_plain(cell, &value, &mark) < FS_CELL_FORMATTED)
+            continue;
+        char grouping = fs_thousands_remove(cell, 0).grouping;
+        if (grouping)
+            return grouping;
+    }
+    return 0;
+}
+
 void fs_sighting_add(FsSighting *sighting, uint64_t line, FsCell cell)
 {
     if (sighting->count++ > 0 && line >= sighting->line)
@@ -77,21 +98,23 @@ void fs_sighting_add(FsSighting *sighting, uint64_t line, FsCell cell)
 
 static bool may_be_thousands(FsCell cell)
 {
-    size_t sign = !g_ascii_isdigit(*cell.text) && *cell.text != ',', length = cell.length - sign;
-    return length >= 5 && length <= 7 && cell.text[cell.length - 4] == ',' &&
-           cell.text[sign] != '0';
+    size_t plus = *cell.text == '+';
+    return fs_thousands_remove((FsCell){cell.text + plus, cell.length - plus}, ',').grouping == ',';
 }
 
 size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, double *values)
 {
-    if (numbers->kernel->read_decimals(rows, column, values, &numbers->has_point))
+    bool kernel_reads = numbers->grouping != '.'; /* it would take 1.234 for a fraction */
+    if (kernel_reads && numbers->kernel->read_decimals(rows, column, values, &numbers->has_point))
         return rows->count;
     for (size_t row = 0; row < rows->count; row++) {
-        if (!isnan(values[row]))
+        if (kernel_reads && !isnan(values[row]))
             continue;
         FsCell cell = fs_rows_cell(rows, row, column);
         char mark;
-        FsCellKind kind = fs_cell_number(cell, &values[row], &mark);
+        FsCellKind kind = numbers->grouping
+                              ? read_grouped(cell, numbers->grouping, &values[row], &mark)
+                              : fs_cell_number(cell, &values[row], &mark);
         if (kind == FS_CELL_TEXT || kind == FS_CELL_FORMATTED)
             return row;
         if (kind == FS_CELL_INFINITE)
@@ -100,7 +123,7 @@ size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, do
         numbers->has_point |= mark == '.';
         if (mark == ',') {
             fs_sighting_add(&numbers->commas, fs_rows_line(rows, row), cell);
-            numbers->comma_is_decimal |= !may_be_thousands(cell);
+            numbers->comma_is_decimal |= numbers->grouping == '.' || !may_be_thousands(cell);
         }
     }
     return rows->count;
@@ -110,10 +133,11 @@ bool fs_numbers_check(const FsNumbers *numbers, char separator, const char *file
 {
     const FsSighting *commas = &numbers->commas;
     if (commas->count > 0 && numbers->has_point)
-        return fs_fail_at(error, file, commas->line,
-                          "%s has a comma while other numbers have a point; save the table with "
-                          "one decimal mark and no thousands separators",
-                          commas->cell.text);
+        return fs_fail_at(
+            error, file, commas->line,
+            "%s implies a decimal comma while other numbers imply a point; save the table with "
+            "one decimal mark and no thousands separators",
+            commas->cell.text);
     /* Spreadsheets separate by semicolons just where the comma is the decimal mark. */
     if (commas->count > 0 && !numbers->comma_is_decimal && separator != ';')
         return fs_fail_at(error, file, commas->line,

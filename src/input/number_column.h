@@ -9,13 +9,17 @@ typedef enum {
     FS_CELL_INTEGER,
     FS_CELL_DECIMAL,
     FS_CELL_INFINITE,
-    FS_CELL_FORMATTED, /* 1,234.5 or 12% */
+    FS_CELL_FORMATTED, /* 12,34.5 or 12% */
     FS_CELL_TEXT,
     FS_CELL_KINDS,
 } FsCellKind;
 
-/* `value` is what strtod gives, or NaN. `mark` is the decimal point or comma, or 0. */
+/* `value` is what strtod gives, or NaN. `mark` is the decimal point or comma that the cell has
+ * or that its thousands separators imply, or 0. */
 FsCellKind fs_cell_number(FsCell cell, double *value, char *mark);
+
+/* The point or comma that some cell shows to part thousands, as 1,234.5 and 1,234,567 do, or 0. */
+char fs_numbers_grouping(const FsRows *rows, size_t column);
 
 /* The first of some kind of cell in a table. */
 typedef struct {
@@ -25,9 +29,10 @@ typedef struct {
 
 void fs_sighting_add(FsSighting *sighting, uint64_t line, FsCell cell);
 
-/* What the values of one table have shown. Set `kernel` and leave the rest zero. */
+/* What the values of one table have shown. Set the first two and leave the rest zero. */
 typedef struct {
     const FsDecimalsKernel *kernel;
+    char grouping; /* from fs_numbers_grouping */
     bool has_gaps, has_point;
     bool comma_is_decimal; /* some comma cannot be a thousands separator */
     FsSighting commas, infinities;

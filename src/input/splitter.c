@@ -70,16 +70,17 @@ static bool cut_in_place(FsSplitter *splitter, FsText *window, size_t width, FsR
     reserve_ends(splitter, window->length + FS_TEXT_MARGIN);
     splitter->ends[0] = UINT32_MAX;
     uint32_t *ends = splitter->ends + 1;
-    size_t count = 0;
-    size_t cells = splitter->kernel->find_ends(window->lines, window->length, splitter->separator,
-                                               ends, &count);
-    if (cells == 0 || cells != count * width)
+    FsEnds found =
+        splitter->kernel->find_ends(window->lines, window->length, splitter->separator, ends);
+    if (found.cells == 0 || found.cells != found.lines * width)
         return false;
-    for (size_t last = width - 1; last < cells; last += width)
+    for (size_t last = width - 1; last < found.cells; last += width)
         if (window->lines[ends[last]] != '\n')
             return false;
-    *rows = (FsRows){window->lines, ends, width, count, window->line, NULL};
-    fs_text_drop(window, window->length, count);
+    if (found.has_quotes)
+        splitter->kernel->blank_quotes(window->lines, window->length);
+    *rows = (FsRows){window->lines, ends, width, found.lines, window->line, NULL};
+    fs_text_drop(window, window->length, found.lines);
     return true;
 }
 

@@ -14,6 +14,7 @@ void fs_splitter_free(FsSplitter *splitter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsSplitter, fs_splitter_free)
 
 /* Cuts up to `most` rows from the start of the window and drops them from it, without filling it.
+ * With SIZE_MAX it may write over them.
  *
  * Blank rows are passed over. The rows are `width` wide, once empty cells past the first `needed`
  * are added or removed. A row of another width comes alone. There are no rows if the window ends

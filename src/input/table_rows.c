@@ -3,82 +3,19 @@
 #include <math.h>
 #include <string.h>
 
+#include "input/odd_rows.h"
 #include "input/table.h"
 
-enum { USUAL_WINDOW = 64 << 10, WINDOW_ROWS = 16 };
+enum { USUAL_WINDOW = 64 << 10, WINDOW_ROWS = 16, MOST_NAMES = 2000000 };
 
 typedef struct {
     FsTable *table;
     FsSheet *sheet;
     FsNumbers numbers;
-    FsSighting comments;
+    FsOddRows *odd;
     GArray *owners; /* of uint32_t: each row's node; NULL unless the rows go to the pool */
     GArray *ids;    /* of uint32_t */
 } Reader;
-
-static bool is_blank_row(const FsRows *row)
-{
-    for (size_t column = 0; column < row->width; column++)
-        if (fs_rows_cell(row, 0, column).length > 0)
-            return false;
-    return true;
-}
-
-static bool repeats_header(const FsLayout *layout, const FsRows *row)
-{
-    for (size_t column = 0; row->width == layout->width && column < row->width; column++) {
-        FsCell cell = fs_rows_cell(row, 0, column);
-        const char *name = layout->columns[column].name;
-        if (column == 0 && cell.length >= 3 && memcmp(cell.text, "\ufeff", 3) == 0)
-            cell = (FsCell){cell.text + 3, cell.length - 3};
-        if (cell.length != strlen(name) || g_ascii_strncasecmp(cell.text, name, cell.length) != 0)
-            return false;
-    }
-    return row->width == layout->width;
-}
-
-static bool names_a_time(const FsRows *row)
-{
-    for (size_t column = 0; row->width > 1 && column < row->width; column++)
-        if (fs_name_meaning(fs_rows_cell(row, 0, column)).kind == FS_NAME_TIME)
-            return true;
-    return false;
-}
-
-/* #N/A, #REF! or the ######## of a narrow column: a lost time, and no comment. */
-static bool is_spreadsheet_error(FsCell cell)
-{
-    char last = cell.text[cell.length - 1];
-    return cell.length > 1 && cell.length <= sizeof "##################" &&
-           !memchr(cell.text, ' ', cell.length) && strchr("#!?A", last);
-}
-
-/* Passes over a row that holds no samples. Otherwise fails, with `fault` unless it knows better. */
-static bool pass_odd_row(Reader *reader, const FsRows *row, const GError *fault, GError **error)
-{
-    const FsTable *table = reader->table;
-    uint64_t line = fs_rows_line(row, 0);
-    if (is_blank_row(row) || repeats_header(&table->layout, row))
-        return true;
-    if (names_a_time(row))
-        return fs_fail_at(error, table->name, line,
-                          "a second header names other columns than the first; put each table in "
-                          "a file of its own");
-    FsCell first = fs_rows_cell(row, 0, 0);
-    if (first.length > 0 && *first.text == '#' &&
-        (row->width == 1 || !is_spreadsheet_error(first))) {
-        fs_sighting_add(&reader->comments, line, first);
-        return true;
-    }
-    if (fault) {
-        g_propagate_error(error, g_error_copy(fault));
-        return false;
-    }
-    return fs_fail_at(error, table->name, line, "the row has %zu cell%s but the header has %zu; %s",
-                      row->width, row->width == 1 ? "" : "s", table->layout.needed,
-                      row->width < table->layout.width ? "complete it or remove it"
-                                                       : "quote any cell that holds the separator");
-}
 
 static bool check_entry(const FsTable *table, const FsDictionary *dictionary, FsRole role,
                         uint32_t id, uint64_t line, GError **error)
@@ -100,6 +37,18 @@ static bool check_entry(const FsTable *table, const FsDictionary *dictionary, Fs
     return true;
 }
 
+static bool refuse_names(const FsTable *table, FsRole role, uint64_t line, GError **error)
+{
+    g_autoptr(GString) columns = g_string_new(NULL);
+    for (size_t index = 0; index < fs_layout_count(&table->layout, role); index++)
+        g_string_append_printf(columns, "%s\"%s\"", index > 0 ? ", " : "",
+                               fs_layout_column(&table->layout, role, index)->name);
+    return fs_fail_at(error, table->name, line,
+                      "%s holds more than %d different texts; remove any column that changes with "
+                      "every row, or split the table",
+                      columns->str, MOST_NAMES);
+}
+
 static bool read_names(const FsTable *table, FsDictionary *dictionary, FsRole role,
                        const FsRows *rows, uint32_t *ids, GError **error)
 {
@@ -109,6 +58,8 @@ static bool read_names(const FsTable *table, FsDictionary *dictionary, FsRole ro
     }
     size_t checked = fs_dictionary_count(dictionary);
     fs_dictionary_read(dictionary, rows, ids);
+    if (fs_dictionary_count(dictionary) > MOST_NAMES)
+        return refuse_names(table, role, fs_rows_line(rows, rows->count - 1), error);
     size_t count = role == FS_ROLE_NOTE ? 0 : fs_dictionary_count(dictionary);
     for (size_t row = 0; checked < count; row++)
         if (ids[row] == checked &&
@@ -219,7 +170,8 @@ static void report_unnamed(FsTable *table, const FsRows *rows)
 /* The rows' times are in the sheet already. */
 static bool add_rows(Reader *reader, const FsRows *rows, GError **error)
 {
-    if ((reader->table->first_value > 1 && !read_tags(reader, rows, error)) ||
+    if (!fs_odd_rows_resume(reader->odd, error) ||
+        (reader->table->first_value > 1 && !read_tags(reader, rows, error)) ||
         (reader->owners && !read_owners(reader, rows, error)) || !read_values(reader, rows, error))
         return false;
     report_unnamed(reader->table, rows);
@@ -230,7 +182,7 @@ static bool add_rows(Reader *reader, const FsRows *rows, GError **error)
 static bool take_rows(Reader *reader, FsRows rows, GError **error)
 {
     if (rows.width != reader->table->layout.width)
-        return pass_odd_row(reader, &rows, NULL, error);
+        return fs_odd_rows_pass(reader->odd, &rows, NULL, error);
     fs_sheet_reserve(reader->sheet, rows.count);
     while (rows.count > 0) {
         g_autoptr(GError) fault = NULL;
@@ -242,7 +194,7 @@ static bool take_rows(Reader *reader, FsRows rows, GError **error)
             return false;
         if (!fault)
             break;
-        if (!pass_odd_row(reader, &rest, fault, error))
+        if (!fs_odd_rows_pass(reader->odd, &rest, fault, error))
             return false;
         rows = fs_rows_slice(&rest, 1, rest.count);
     }
@@ -305,9 +257,14 @@ bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
         owners = g_array_new(false, false, sizeof(uint32_t));
         table->shelves = g_array_new(false, true, sizeof(FsShelf));
     }
-    Reader reader = {table, sheet ? sheet : &batch,
-                     .numbers = {.kernel = FS_KERNEL_PICK(fs_decimals_kernel, fs_cpu_lanes())},
-                     .owners = owners, .ids = ids};
+    g_auto(FsOddRows) odd = {&table->layout, .file = table->name};
+    Reader reader = {table,
+                     sheet ? sheet : &batch,
+                     .numbers = {.kernel = FS_KERNEL_PICK(fs_decimals_kernel, fs_cpu_lanes()),
+                                 .grouping = table->layout.grouping},
+                     .odd = &odd,
+                     .owners = owners,
+                     .ids = ids};
     const FsLayout *layout = &table->layout;
     if (!read_windows(&reader, text, error) || !fs_time_column_finish(table->times, error) ||
         !fs_numbers_check(&reader.numbers, layout->header.separator, table->name, error))
@@ -317,7 +274,8 @@ bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
     fs_dictionary_finish(table->keys);
     fs_dictionary_finish(table->notes);
     report(table, "lines above a header", &layout->header.titles);
-    report(table, "comment lines", &reader.comments);
+    report(table, "comment lines", &odd.comments);
+    report(table, "rows of units, totals or text", &odd.captions);
     report(table, "infinite values", &reader.numbers.infinities);
     for (size_t index = 0; index < fs_layout_count(layout, FS_ROLE_NONE); index++)
         if (fs_layout_column(layout, FS_ROLE_NONE, index)->meaning.kind == FS_NAME_TIME)

@@ -53,7 +53,8 @@ static bool take_number(Cursor *cursor, int least_digits, int most_digits, int *
 static bool take_word(Cursor *cursor, const char *word)
 {
     size_t length = strlen(word);
-    if (span(cursor, G_ASCII_ALPHA) != length || g_ascii_strncasecmp(cursor->at, word, length) != 0)
+    if ((size_t)(cursor->end - cursor->at) < length || span(cursor, G_ASCII_ALPHA) > length ||
+        g_ascii_strncasecmp(cursor->at, word, length) != 0)
         return false;
     cursor->at += length;
     return true;
@@ -171,9 +172,10 @@ static bool take_clock(Cursor *cursor, FsStamp *stamp)
     if (!take_number(cursor, 1, 2, &hour))
         return false;
     bool compact = g_ascii_isdigit(peek(cursor));
-    if ((compact || take(cursor, ":")) && !take_number(cursor, 2, 2, &minute))
+    const char *mark = peek(cursor) == '.' ? "." : ":";
+    if ((compact || take(cursor, mark)) && !take_number(cursor, 2, 2, &minute))
         return false;
-    if (compact ? g_ascii_isdigit(peek(cursor)) : take(cursor, ":")) {
+    if (compact ? g_ascii_isdigit(peek(cursor)) : take(cursor, mark)) {
         if (!take_number(cursor, 2, 2, &second))
             return false;
         if (cursor->at - start == sizeof "hh:mm:ss" - 1)
@@ -184,8 +186,8 @@ static bool take_clock(Cursor *cursor, FsStamp *stamp)
     skip(cursor, " ");
     if (cursor->end - cursor->at > 3 && memcmp(cursor->at, "\u202f", 3) == 0)
         cursor->at += 3; /* the narrow space that newer locales put before AM */
-    bool afternoon = take_word(cursor, "pm");
-    if (afternoon || take_word(cursor, "am")) {
+    bool afternoon = take_word(cursor, "pm") || take_word(cursor, "p.m.");
+    if (afternoon || take_word(cursor, "am") || take_word(cursor, "a.m.")) {
         if (hour > 12)
             return false;
         hour = hour % 12 + (afternoon ? 12 : 0);

@@ -119,12 +119,28 @@ static FsTrack *make_track(FsTable *table, const FsGroups *groups, const bool *i
     return track;
 }
 
+/* As when a long table has a column of row identifiers, or a second time. */
+static bool labels_part_all_rows(const FsGroups *groups, const FsSheet *sheet)
+{
+    enum { CONVINCING_ROWS = 100 };
+    const FsTime *times = sheet->columns[0];
+    return groups->labels->len > 0 && groups->count == sheet->count &&
+           sheet->count >= CONVINCING_ROWS && times[0] != times[sheet->count - 1];
+}
+
 bool fs_tracks_from_sheet(FsTable *table, FsSheet *sheet, const char *file, GPtrArray *tracks,
                           GError **error)
 {
     if (sheet->count == 0)
         return true;
     g_auto(FsGroups) groups = fs_groups_find(table, sheet);
+    if (labels_part_all_rows(&groups, sheet)) {
+        g_autofree char *labels = fs_groups_spell(&groups, table, sheet, 0);
+        return fs_fail_at(error, file, table->layout.header.line,
+                          "labels such as {%s} make each row a series of its own; remove the "
+                          "column that changes with every row",
+                          labels);
+    }
     g_autofree bool *is_label = g_new0(bool, sheet->width);
     for (guint i = 0; i < groups.labels->len; i++) {
         const FsColumn *column = groups.labels->pdata[i];

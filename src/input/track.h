@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     const char *file;
+    const struct FsPart *part; /* for the one who loads it to set */
     size_t count;
     FsTime *times;
     size_t width;

@@ -80,7 +80,14 @@ static void test_archives(void)
     expect(LIST("book.zip"), "error: book.zip: this is a workbook");
 }
 
-static void test_truncated_archives(void)
+static void expect_error_or(const char *path, int threads, const char *whole)
+{
+    g_autofree char *result = read_with(LIST(path), (FsInputOptions){.threads = threads});
+    if (!g_str_has_prefix(result, "error: "))
+        g_assert_cmpstr(result, ==, whole); /* only padding or an index was lost */
+}
+
+static void test_damaged_archives(void)
 {
     g_autoptr(GString) table = g_string_new("time,a\n");
     for (int row = 0; row < 200; row++)
@@ -94,13 +101,32 @@ static void test_truncated_archives(void)
         g_assert_false(g_str_has_prefix(whole, "error"));
         gsize size;
         g_file_get_contents(*path, &bytes, &size, NULL);
-        for (gssize kept = 16; kept<(gssize)size; kept += size> 4096 ? 16 : 3) {
-            put_bytes(*path, bytes, kept);
-            g_autofree char *result = read_with(LIST(*path), (FsInputOptions){.threads = kept % 3});
-            if (!g_str_has_prefix(result, "error: "))
-                g_assert_cmpstr(result, ==, whole); /* only padding or an index was lost */
+        for (int at = 16; at<(int)size; at += size> 4096 ? 16 : 3) {
+            put_bytes(*path, bytes, at);
+            expect_error_or(*path, at / 3 % 3, whole);
+            if (!g_str_has_suffix(*path, "z"))
+                continue; /* no checksum covers all of it */
+            bytes[at] ^= 1;
+            put_bytes(*path, bytes, (gssize)size);
+            expect_error_or(*path, at / 3 % 3, whole);
+            bytes[at] ^= 1;
         }
     }
+}
+
+static void test_joined_gzip_files(void)
+{
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (const char *const *table = LIST(EARLY, LATE); *table; table++) {
+        put("1.csv", *table);
+        pack("1.csv.gz", LIST("1.csv"));
+        g_autofree char *bytes = NULL;
+        gsize size;
+        g_file_get_contents("1.csv.gz", &bytes, &size, NULL);
+        g_string_append_len(joined, bytes, (gssize)size);
+    }
+    put_bytes("1.csv.gz", joined->str, (gssize)joined->len + 1); /* and a zero of padding */
+    expect(LIST("1.csv.gz"), "1 a 0=1 100=3 200=4\n1 repeats\n");
 }
 
 static void test_standard_input(void)
@@ -134,7 +160,8 @@ int main(int argc, char **argv)
     ADD_TEST(files_met_twice);
     ADD_TEST(other_files);
     ADD_TEST(archives);
-    ADD_TEST(truncated_archives);
+    ADD_TEST(damaged_archives);
+    ADD_TEST(joined_gzip_files);
     ADD_TEST(standard_input);
     ADD_TEST(full_disk);
     return g_test_run();

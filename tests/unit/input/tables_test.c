@@ -61,6 +61,66 @@ static void test_saved_forms(void)
                  "t a, \"b\" 0=1\n1 columns without a name: t.csv: column 1\n");
 }
 
+static void test_formatted_numbers(void)
+{
+    static const char *const forms[] = {
+        "t,a\n0,\"1,234\"\n1,\"-1,234,567.5\"\n2,0.25\n",
+        "t;a\n0;1.234\n1;-1.234.567,5\n2;0,25\n",
+        "t\ta\n0\t1\u00a0234\n1\t\u22121\u202f234\u202f567,5\n2\t0,25\n",
+        "t;a\n0;1'234\n1;\u22121234567.5\n2;0.25\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        expect_table(forms[i], "t a 0=1234 1=-1234567.5 2=0.25\n");
+    expect_table("t;a;b;ip\n0;1.234;1.234.567;10.100.200.201\n",
+                 "t a 0=1234\nt b 0=1234567\n1 text columns: t.csv: \"ip\"\n");
+
+    /* Too late to tell how the rows above were meant. */
+    g_autoptr(GString) late = g_string_new("t;a\n");
+    for (int row = 0; row < 100; row++)
+        g_string_append_printf(late, "%d;1.234\n", row);
+    expect_table(g_string_append(late, "100;1.234.567\n")->str,
+                 "error: t.csv:102: \"1.234.567\" implies a decimal comma");
+}
+
+static void test_captions(void)
+{
+    expect_table(
+        "time,client,server\n,ms,ms\n0,1.5,2.5\nTotal,1.5,2.5\nEnd of report\n",
+        "t client 0=1.5\nt server 0=2.5\n3 rows of units, totals or text: t.csv:2: \"ms\"\n");
+    expect_table("| time | a |\n|---|---|\n| 0 | 1 |\n",
+                 "t a 0=1\n1 rows of units, totals or text: t.csv:2: \"---\"\n");
+}
+
+static void test_columns_beside_a_long_table(void)
+{
+    expect_table("time,metric,value,Remarks\n0,a,1,\n1,a,2,checked\n",
+                 "t a 0=1 1=2\n1 text columns: t.csv: \"Remarks\"\n");
+    expect_table("time,metric,state,value\n0,a,up,1\n0,a,down,2\n1,a,up,3\n1,a,down,4\n",
+                 "t a{state=\"up\"} 0=1 1=3\nt a{state=\"down\"} 0=2 1=4\n");
+    g_autoptr(GString) table = g_string_new("time,metric,uuid,value\n");
+    for (int row = 0; row < 100; row++)
+        g_string_append_printf(table, "%d,a,u%d,1\n", row, row);
+    expect_table(table->str, "error: t.csv:1: labels such as {uuid=\"u0\"} make each row a series");
+}
+
+static void test_spellings_of_names(void)
+{
+    g_autoptr(GString) table = g_string_new("time,node,metric,value\n");
+    g_autoptr(GString) expected = g_string_new("B\u00fcro cpu");
+    for (int row = 0; row < 30; row++) {
+        const char *node = row == 0 ? "B\u00dcRO" : row == 9 ? "Bu\u0308ro" : "B\u00fcro";
+        g_string_append_printf(table, "%d,%s,%s,1\n", row, node, row == 5 ? "CPU" : "cpu");
+        g_string_append_printf(expected, " %d=1", row);
+    }
+    expect_table(table->str, g_string_append_c(expected, '\n')->str);
+    expect_table("time,node,a\n0,aB,1\n0,Ab,2\n", "Ab a 0=2\naB a 0=1\n");
+    expect_table("time,metric,value\n0,Mb,1\n1,MB,2\n60,Mb,3\n61,MB,4\n",
+                 "t Mb 0=1 60=3\nt MB 1=2 61=4\n");
+    put("f/2024-01/WEB.csv", "time,CPU\n0,1\n1,2\n");
+    put("f/2024-02/web.csv", "time,cpu,b,B\n1,3,1,2\n2,4,,\n3,5,,\n");
+    expect(LIST("f"), "web cpu 0=1 1=3 2=4 3=5\nweb b 1=1\nweb B 1=2\n1 repeats\n");
+}
+
 static void test_encodings(void)
 {
     static const char text[] = "\ufefftime,Größe der Übertragung für Gäste\n0,1\n";
@@ -88,10 +148,15 @@ static void test_refusals(void)
         {"time,a\n0,1\n1,\"2\n2,3\n", "3: a quote is misplaced or never closed"},
         {"time,a\n0,1\n#N/A,2\n", "3: the time \"#N/A\" cannot be read"},
         {"time,a\n0,1\n#time,b\n1,2\n", "3: a second header names other columns"},
-        {"time,a,b\n,ms,ms\n2024-01-01,1,2\n", "2: the time \"\" is empty"},
+        {"time,a,b\n,1,2\n2024-01-01,1,2\n", "2: the time \"\" is empty"},
+        {"time,a\n0,1\nServer B\ntime,a\n0,2\n", "3: the row has 1 cell"},
+        {"time,a\n0,1\nTotal,1\n1,2\n", "3: the time \"Total\" cannot be read"},
+        {"time,a\n0,1\n1;2\n", "3: the row has 1 cell"},
+        {"time,a\n0,12%\n", "2: \"12%\" in column \"a\" is not a plain number"},
         {"time,a\n0,\"1,234\"\n", "2: the comma in \"1,234\" may mark decimals or thousands"},
-        {"time;a;b\n0;1,5;1.234\n", "2: \"1,5\" has a comma while other numbers have a point"},
-        {"time;a\n0;1.234,5\n", "2: \"1.234,5\" in column \"a\" is not a plain number"},
+        {"time;a;b\n0;1,5;1.234\n",
+         "2: \"1,5\" implies a decimal comma while other numbers imply a point"},
+        {"time;a\n0;1.234,5\n1;0.5\n", "2: \"1.234,5\" implies a decimal comma"},
         {"{\"status\":\"success\"}", " this is JSON"},
         {"#datatype,string,long\n", " this is InfluxDB annotated CSV"},
     };
@@ -126,6 +191,12 @@ static void test_limits(void)
     g_autofree char *line = g_strnfill(17 << 20, '1');
     g_string_printf(table, "time,a\n0,%s\n", line);
     expect_table(table->str, "error: t.csv:2: the line is longer than 16 MiB");
+    g_string_assign(table, "time,a,id\n");
+    for (int row = 0; g_test_thorough() && row <= 2000000; row++)
+        g_string_append_printf(table, "%d,1,u%d\n", row, row);
+    if (g_test_thorough())
+        expect_table(table->str,
+                     "error: t.csv:2000002: \"id\" holds more than 2000000 different texts");
 }
 
 static void test_choice_of_metrics(void)
@@ -157,6 +228,10 @@ int main(int argc, char **argv)
     ADD_TEST(labels_in_wide_tables);
     ADD_TEST(order_repeats_and_gaps);
     ADD_TEST(saved_forms);
+    ADD_TEST(formatted_numbers);
+    ADD_TEST(captions);
+    ADD_TEST(columns_beside_a_long_table);
+    ADD_TEST(spellings_of_names);
     ADD_TEST(encodings);
     ADD_TEST(refusals);
     ADD_TEST(late_surprises);

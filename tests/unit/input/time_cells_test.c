@@ -14,6 +14,8 @@ static void test_spellings(void)
                                             "20240314T153000Z",
                                             "20240314153000",
                                             "14.03.2024 15:30",
+                                            "14.3.2024 15.30.00",
+                                            "2024-03-14 3:30 p.m.",
                                             "14/03/2024 15:30",
                                             "3/14/24 3:30 PM",
                                             "14-Mar-2024 15:30:00",
@@ -107,6 +109,7 @@ static void test_choice_of_column(void)
 {
     expect_table("Time,v,Date\n10:00,1,2024-01-01\n", "t v 1704103200=1\n");
     expect_table("time,timestamp\n0.5,1700000000\n", "t time 1700000000=0.5\n");
+    expect_table("Date,Uhrzeit,v\n2024-01-01,10:00,1\n", "t v 1704103200=1\n");
     expect_table("Zeit;v\n2024-01-01 10:00;1\n", "t v 1704103200=1\n");
     expect_table("Time (UTC+02:00),v\n2024-01-01 12:00,1\n", "t v 1704103200=1\n");
     expect_table("time,v\n10:00,1\n", "error: t.csv:2: the time \"10:00\" has no date");

@@ -39,12 +39,19 @@ static void append_number(GString *text, GRand *random)
     }
 }
 
+static FsText make_window(const char *lines, char **buffer)
+{
+    size_t length = strlen(lines);
+    *buffer = g_malloc0(length + 2 * FS_TEXT_MARGIN);
+    return (FsText){"t", memcpy(*buffer + FS_TEXT_MARGIN, lines, length), length, 1,
+                    .is_last = true};
+}
+
 /* Cuts two-column rows as a table would, and reads the second. */
 static size_t read_column(const char *lines, int lanes, double *values)
 {
-    size_t length = strlen(lines);
-    g_autofree char *padded = g_malloc0(length + 2 * FS_TEXT_MARGIN);
-    FsText text = {"t", memcpy(padded + FS_TEXT_MARGIN, lines, length), length, 1, .is_last = true};
+    g_autofree char *buffer = NULL;
+    FsText text = make_window(lines, &buffer);
     g_autoptr(FsSplitter) splitter = fs_splitter_new(';');
     FsRows rows;
     g_assert_true(fs_splitter_cut(splitter, &text, 2, 2, SIZE_MAX, &rows, NULL));
@@ -60,10 +67,11 @@ static void test_values_are_strtods(void)
         size_t count = (size_t)g_rand_int_range(random, 1, G_N_ELEMENTS(values));
         g_autoptr(GString) text = g_string_new(NULL);
         for (size_t row = 0; row < count; row++) {
-            g_string_append(text, round % 2 ? "7;\t" : "7;");
+            g_string_append(text, round % 4 == 0 ? "7;\"" : round % 2 ? "7;\t" : "7;");
             size_t start = text->len;
             append_number(text, random);
             expected[row] = g_ascii_strtod(text->str + start, NULL);
+            g_string_append(text, round % 4 == 0 ? "\"" : "");
             g_string_append(text, round % 3 ? "\n" : "\r\n");
         }
         for (int lanes = 4; lanes <= fs_cpu_lanes(); lanes *= 2) {
@@ -75,10 +83,29 @@ static void test_values_are_strtods(void)
 
 static void test_only_numbers_pass(void)
 {
-    static const char *const cells[] = {
-        ".",   "-.",  "1.2.3", "1..2", "1-2",     "--1",
-        "1e",  "e5",  "0x10",  "1 2",  "12a",     "1:2",
-        "1/2", "- 1", "1\xb2", "5%",   "1,234.5", "a2345678901234567890123.5"};
+    static const char *const cells[] = {".",
+                                        "-.",
+                                        "1.2.3",
+                                        "1..2",
+                                        "1-2",
+                                        "--1",
+                                        "1e",
+                                        "e5",
+                                        "0x10",
+                                        "1 2",
+                                        "12a",
+                                        "1:2",
+                                        "1/2",
+                                        "- 1",
+                                        "1\xb2",
+                                        "5%",
+                                        "12,34.5",
+                                        "1,234,56",
+                                        "1.234.5",
+                                        "0,123.5",
+                                        "1,234 567",
+                                        "10.100.200.201",
+                                        "a2345678901234567890123.5"};
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
         for (int lanes = 4; lanes <= fs_cpu_lanes(); lanes *= 2) {
             g_autofree char *text = g_strdup_printf("0;1\n0;%s\n0;2\n", cells[i]);
@@ -101,11 +128,50 @@ static void test_missing_cells(void)
     }
 }
 
+static char *spell_cells(const char *lines, size_t most)
+{
+    g_autofree char *buffer = NULL;
+    FsText text = make_window(lines, &buffer);
+    g_autoptr(FsSplitter) splitter = fs_splitter_new(';');
+    GString *out = g_string_new(NULL);
+    for (FsRows rows; text.length > 0 && fs_splitter_cut(splitter, &text, 3, 3, most, &rows, NULL);)
+        for (size_t at = 0; at < rows.count * rows.width; at++) {
+            FsCell cell = fs_rows_cell(&rows, at / rows.width, at % rows.width);
+            g_string_append_printf(out, "%d<%.*s>", (int)fs_rows_line(&rows, at / rows.width),
+                                   (int)cell.length, cell.text);
+        }
+    return g_string_free(out, false);
+}
+
+/* The copying cut, which leaves quotes to libcsv, is the reference. */
+static void test_quotes_in_place_agree_with_libcsv(void)
+{
+    static const char *const cells[] = {
+        "1",          "",         "abc",         "\"1,5\"",
+        "\"\"",       "\"a;b\"",  "\" x \"",     "\"2024-03-04 10:30:00\"",
+        "\"a\"\"b\"", "\"a\nb\"", "d{id=\"a\"}", " \"a;\"",
+        "\"a\"b",     "\""};
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (int round = 0; round < 3000; round++) {
+        enum { SIMPLE_CELLS = 8 };
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int left = 3 * g_rand_int_range(random, 1, 30); left-- > 0;) {
+            int choice = g_rand_int_range(random, 0, 30) ? SIMPLE_CELLS : G_N_ELEMENTS(cells);
+            g_string_append(text, left % 3 == 2 ? "0" : cells[g_rand_int_range(random, 0, choice)]);
+            g_string_append(text, left % 3 ? ";" : round % 2 ? "\n" : "\r\n");
+        }
+        g_autofree char *in_place = spell_cells(text->str, SIZE_MAX),
+                        *copied = spell_cells(text->str, 100);
+        g_assert_cmpstr(in_place, ==, copied);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/values_are_strtods", test_values_are_strtods);
     g_test_add_func("/only_numbers_pass", test_only_numbers_pass);
     g_test_add_func("/missing_cells", test_missing_cells);
+    g_test_add_func("/quotes_in_place_agree_with_libcsv", test_quotes_in_place_agree_with_libcsv);
     return g_test_run();
 }

@@ -1,0 +1,23 @@
+/* Rows that have no readable time, or another width than the header. */
+#pragma once
+
+#include "input/layout.h"
+
+/* Set the first two and leave the rest zero. */
+typedef struct {
+    const FsLayout *layout;
+    const char *file;
+    bool after_samples;
+    GError *unless_last; /* what is wrong with a footer if samples follow it */
+    FsSighting comments, captions;
+} FsOddRows;
+
+/* Passes over the first row if it holds no samples. Otherwise fails, with `fault` if there is one
+ * and it knows no better cause. */
+bool fs_odd_rows_pass(FsOddRows *odd, const FsRows *row, const GError *fault, GError **error);
+
+/* Call before each run of ordinary rows. */
+bool fs_odd_rows_resume(FsOddRows *odd, GError **error);
+
+void fs_odd_rows_clear(FsOddRows *odd);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsOddRows, fs_odd_rows_clear)
