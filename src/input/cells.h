@@ -95,8 +95,10 @@ typedef struct {
 } FsEndsKernel;
 
 typedef struct {
-    /* Reads a column, with NaN for each cell that needs a closer look. True if none does. */
-    bool (*read_decimals)(const FsRows *rows, size_t column, double *out, bool *saw_point);
+    /* Reads a column whose decimal mark is `mark`, with NaN for each cell that needs a closer look.
+     * True if none does. */
+    bool (*read_decimals)(const FsRows *rows, size_t column, char mark, double *out,
+                          bool *saw_mark);
 } FsDecimalsKernel;
 
 FS_KERNEL_DECLARE(FsEndsKernel, fs_ends_kernel);

@@ -76,7 +76,7 @@ FS_INLINE Words join_eight(Bytes digits)
 }
 
 /* Returns a lane that is not zero for each cell with a point. */
-FS_INLINE Words join_digits(Batch *batch, size_t at)
+FS_INLINE Words join_digits(Batch *batch, size_t at, char mark)
 {
     Words shape = batch->shape.vector[at];
     Words padded = (Words)((shape & 0xff) == ' ') | (Words)((shape & 0xff) == '\t');
@@ -89,7 +89,7 @@ FS_INLINE Words join_digits(Batch *batch, size_t at)
     for (int word = 0; word < WORDS; word++) {
         digits[word] = ((Bytes)batch->words[word].vector[at] ^ '0') & (distances(word) < lengths);
         Bytes strangers = (Bytes)FS_X86(adds_epu8)((Raw)digits[word], FS_X86(set1_epi8)(118)) < 0;
-        Bytes points = digits[word] == ('.' ^ '0');
+        Bytes points = digits[word] == (int8_t)(mark ^ '0');
         marks = (Bytes)FS_X86(adds_epu8)(
             (Raw)marks, (Raw)((points & (distances(word) + 32)) | (strangers ^ points)));
     }
@@ -154,7 +154,7 @@ FS_INLINE bool any(Words lanes)
     return v_bits((FsMask)lanes != 0) != 0;
 }
 
-static bool read_decimals(const FsRows *rows, size_t column, double *out, bool *saw_point)
+static bool read_decimals(const FsRows *rows, size_t column, char mark, double *out, bool *saw_mark)
 {
     Words points = {0}, refused = {0};
     for (size_t row = 0; row < rows->count; row += BATCH) {
@@ -162,7 +162,7 @@ static bool read_decimals(const FsRows *rows, size_t column, double *out, bool *
         size_t count = rows->count - row < BATCH ? rows->count - row : BATCH;
         copy_cells(&batch, rows->text, rows->ends + row * rows->width + column, rows->width, count);
         for (size_t at = 0; at * LANES < count; at++)
-            points |= join_digits(&batch, at);
+            points |= join_digits(&batch, at, mark);
         for (size_t at = 0; at * LANES < count; at++) {
             Doubles values = scale(&batch, at);
             refused |= (Words)(values != values);
@@ -172,24 +172,24 @@ static bool read_decimals(const FsRows *rows, size_t column, double *out, bool *
                 memcpy(out + row + at * LANES, &values, count % LANES * sizeof *out);
         }
     }
-    *saw_point |= any(points);
+    *saw_mark |= any(points);
     return !any(refused);
 }
 
 #else
 
 /* Without fused multiplication, cell by cell. */
-static bool read_decimals(const FsRows *rows, size_t column, double *out, bool *saw_point)
+static bool read_decimals(const FsRows *rows, size_t column, char mark, double *out, bool *saw_mark)
 {
     bool all_read = true;
     for (size_t row = 0; row < rows->count; row++) {
         FsCell cell = fs_rows_cell(rows, row, column);
         FsDecimal number = fs_decimal_scan(cell.text, cell.text + cell.length);
-        bool is_plain =
-            number.is_exact && number.end == cell.text + cell.length && number.mark != ',';
+        bool is_plain = number.is_exact && number.end == cell.text + cell.length &&
+                        (!number.mark || number.mark == mark);
         out[row] =
             is_plain ? fs_decimal_value(number.digits, number.exponent, number.negative) : NAN;
-        *saw_point |= is_plain && number.mark;
+        *saw_mark |= is_plain && number.mark;
         all_read &= is_plain;
     }
     return all_read;

@@ -170,6 +170,8 @@ bool fs_layout_init(FsLayout *layout, const FsHeader *header, const FsRows *samp
         if (column->role != FS_ROLE_TIME)
             column->role = choose_role(layout, column);
         has_values |= column->role == FS_ROLE_VALUE;
+        /* Text in it is to be refused, not skipped. */
+        column->has_numbers |= column == layout->serving[FS_NAME_VALUE] && column->has_text;
         if (column->role == FS_ROLE_VALUE && !layout->grouping)
             layout->grouping = fs_numbers_grouping(sample, (size_t)(column - layout->columns));
     }

@@ -102,13 +102,27 @@ static bool may_be_thousands(FsCell cell)
     return fs_thousands_remove((FsCell){cell.text + plus, cell.length - plus}, ',').grouping == ',';
 }
 
+FsNumbers fs_numbers_new(int lanes, char separator, char grouping)
+{
+    return (FsNumbers){
+        .kernel = FS_KERNEL_PICK(fs_decimals_kernel, lanes),
+        .grouping = grouping,
+        /* Spreadsheets separate by semicolons just where the comma is the decimal mark. */
+        .comma_is_decimal = separator == ';' || grouping == '.',
+    };
+}
+
 size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, double *values)
 {
-    bool kernel_reads = numbers->grouping != '.'; /* it would take 1.234 for a fraction */
-    if (kernel_reads && numbers->kernel->read_decimals(rows, column, values, &numbers->has_point))
-        return rows->count;
-    for (size_t row = 0; row < rows->count; row++) {
-        if (kernel_reads && !isnan(values[row]))
+    /* Until commas are known to be decimal, each has to be looked at. */
+    bool by_comma =
+             numbers->grouping == '.' || (numbers->comma_is_decimal && numbers->commas.count > 0),
+         saw_mark = false;
+    bool all_read =
+        numbers->kernel->read_decimals(rows, column, by_comma ? ',' : '.', values, &saw_mark);
+    numbers->has_point |= saw_mark && !by_comma;
+    for (size_t row = 0; !all_read && row < rows->count; row++) {
+        if (!isnan(values[row]))
             continue;
         FsCell cell = fs_rows_cell(rows, row, column);
         char mark;
@@ -123,13 +137,13 @@ size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, do
         numbers->has_point |= mark == '.';
         if (mark == ',') {
             fs_sighting_add(&numbers->commas, fs_rows_line(rows, row), cell);
-            numbers->comma_is_decimal |= numbers->grouping == '.' || !may_be_thousands(cell);
+            numbers->comma_is_decimal |= !may_be_thousands(cell);
         }
     }
     return rows->count;
 }
 
-bool fs_numbers_check(const FsNumbers *numbers, char separator, const char *file, GError **error)
+bool fs_numbers_check(const FsNumbers *numbers, const char *file, GError **error)
 {
     const FsSighting *commas = &numbers->commas;
     if (commas->count > 0 && numbers->has_point)
@@ -138,8 +152,7 @@ bool fs_numbers_check(const FsNumbers *numbers, char separator, const char *file
             "%s implies a decimal comma while other numbers imply a point; save the table with "
             "one decimal mark and no thousands separators",
             commas->cell.text);
-    /* Spreadsheets separate by semicolons just where the comma is the decimal mark. */
-    if (commas->count > 0 && !numbers->comma_is_decimal && separator != ';')
+    if (commas->count > 0 && !numbers->comma_is_decimal)
         return fs_fail_at(error, file, commas->line,
                           "the comma in %s may mark decimals or thousands; save the table with "
                           "decimal points and no thousands separators",

@@ -29,18 +29,21 @@ typedef struct {
 
 void fs_sighting_add(FsSighting *sighting, uint64_t line, FsCell cell);
 
-/* What the values of one table have shown. Set the first two and leave the rest zero. */
+/* What the values of one table have shown. */
 typedef struct {
     const FsDecimalsKernel *kernel;
-    char grouping; /* from fs_numbers_grouping */
+    char grouping;
     bool has_gaps, has_point;
-    bool comma_is_decimal; /* some comma cannot be a thousands separator */
+    bool comma_is_decimal; /* rather than a thousands separator */
     FsSighting commas, infinities;
 } FsNumbers;
+
+/* `grouping` is from fs_numbers_grouping. */
+FsNumbers fs_numbers_new(int lanes, char separator, char grouping);
 
 /* Reads a column, with NaN for a missing value. Returns the row of the first cell that is no
  * number, or the number of rows. */
 size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, double *values);
 
 /* Fails if the table's commas may be thousands separators. */
-bool fs_numbers_check(const FsNumbers *numbers, char separator, const char *file, GError **error);
+bool fs_numbers_check(const FsNumbers *numbers, const char *file, GError **error);

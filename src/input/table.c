@@ -107,9 +107,10 @@ void fs_table_skip_column(FsTable *table, const FsColumn *column)
         fs_tally_add(skipped, "columns without a name", 1, order, "%s: column %zu", table->name,
                      position + 1);
     else
-        fs_tally_add(
-            skipped,
-            column->has_numbers && !column->has_text ? "columns beside a long table's value"
-                                                     : "text columns",
-            1, order, "%s: %s", table->name, fs_excerpt(column->name, strlen(column->name)).text);
+        fs_tally_add(skipped,
+                     column->has_text      ? "text columns"
+                     : column->has_numbers ? "columns beside a long table's value"
+                                           : "empty columns",
+                     1, order, "%s: %s", table->name,
+                     fs_excerpt(column->name, strlen(column->name)).text);
 }

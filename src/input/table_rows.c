@@ -117,17 +117,15 @@ static bool refuse_value(const FsTable *table, const FsRows *rows, size_t row, s
 }
 
 /* A column that the first rows left empty is whatever its first filled cell is. */
-static void learn_kind(FsTable *table, FsColumn *column, const FsRows *rows, size_t position)
+static void learn_kind(FsColumn *column, bool is_the_value, const FsRows *rows, size_t position)
 {
     for (size_t row = 0; row < rows->count && !column->has_numbers && !column->has_text; row++) {
         double value;
         char mark;
         FsCellKind kind = fs_cell_number(fs_rows_cell(rows, row, position), &value, &mark);
-        column->has_text = kind == FS_CELL_TEXT;
-        column->has_numbers = kind != FS_CELL_TEXT && kind != FS_CELL_MISSING;
+        column->has_text = kind == FS_CELL_TEXT && !is_the_value;
+        column->has_numbers = kind != FS_CELL_MISSING && !column->has_text;
     }
-    if (column->has_text)
-        fs_table_skip_column(table, column);
 }
 
 static bool read_values(Reader *reader, const FsRows *rows, GError **error)
@@ -139,14 +137,12 @@ static bool read_values(Reader *reader, const FsRows *rows, GError **error)
         size_t position = fs_layout_position(layout, FS_ROLE_VALUE, index);
         FsColumn *column = &layout->columns[position];
         double *values = fs_sheet_end(reader->sheet, table->first_value + index);
-        if (!column->has_numbers && column != layout->serving[FS_NAME_VALUE]) {
-            learn_kind(table, column, rows, position);
-            if (!column->has_numbers) {
-                for (size_t row = 0; row < rows->count; row++)
-                    values[row] = NAN;
-                reader->numbers.has_gaps = true;
-                continue;
-            }
+        learn_kind(column, column == layout->serving[FS_NAME_VALUE], rows, position);
+        if (!column->has_numbers) {
+            for (size_t row = 0; row < rows->count; row++)
+                values[row] = NAN;
+            reader->numbers.has_gaps = true;
+            continue;
         }
         size_t read = fs_numbers_read(&reader->numbers, rows, position, values);
         if (read < bad_row) {
@@ -247,6 +243,26 @@ static void report(const FsTable *table, const char *what, const FsSighting *sig
                      sighting->cell.text);
 }
 
+static void report_skipped(const Reader *reader)
+{
+    FsTable *table = reader->table;
+    const FsLayout *layout = &table->layout;
+    report(table, "lines above a header", &layout->header.titles);
+    report(table, "comment lines", &reader->odd->comments);
+    report(table, "rows of units, totals or text", &reader->odd->captions);
+    report(table, "infinite values", &reader->numbers.infinities);
+    if (!reader->odd->after_samples) {
+        fs_tally_add(table->reading->skipped, "tables without rows", 1, table->order, "%s",
+                     table->name);
+        return;
+    }
+    for (const FsColumn *column = layout->columns; column < layout->columns + layout->width;
+         column++)
+        if ((column->role == FS_ROLE_NONE && column->meaning.kind == FS_NAME_TIME) ||
+            (column->role == FS_ROLE_VALUE && !column->has_numbers))
+            fs_table_skip_column(table, column);
+}
+
 bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
 {
     g_auto(FsSheet) batch = {0};
@@ -257,28 +273,23 @@ bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
         owners = g_array_new(false, false, sizeof(uint32_t));
         table->shelves = g_array_new(false, true, sizeof(FsShelf));
     }
-    g_auto(FsOddRows) odd = {&table->layout, .file = table->name};
-    Reader reader = {table,
-                     sheet ? sheet : &batch,
-                     .numbers = {.kernel = FS_KERNEL_PICK(fs_decimals_kernel, fs_cpu_lanes()),
-                                 .grouping = table->layout.grouping},
-                     .odd = &odd,
-                     .owners = owners,
-                     .ids = ids};
     const FsLayout *layout = &table->layout;
+    g_auto(FsOddRows) odd = {layout, .file = table->name};
+    Reader reader = {
+        .table = table,
+        .sheet = sheet ? sheet : &batch,
+        .numbers = fs_numbers_new(fs_cpu_lanes(), layout->header.separator, layout->grouping),
+        .odd = &odd,
+        .owners = owners,
+        .ids = ids,
+    };
     if (!read_windows(&reader, text, error) || !fs_time_column_finish(table->times, error) ||
-        !fs_numbers_check(&reader.numbers, layout->header.separator, table->name, error))
+        !fs_numbers_check(&reader.numbers, table->name, error))
         return false;
     table->has_gaps = reader.numbers.has_gaps;
     fs_dictionary_finish(table->nodes);
     fs_dictionary_finish(table->keys);
     fs_dictionary_finish(table->notes);
-    report(table, "lines above a header", &layout->header.titles);
-    report(table, "comment lines", &odd.comments);
-    report(table, "rows of units, totals or text", &odd.captions);
-    report(table, "infinite values", &reader.numbers.infinities);
-    for (size_t index = 0; index < fs_layout_count(layout, FS_ROLE_NONE); index++)
-        if (fs_layout_column(layout, FS_ROLE_NONE, index)->meaning.kind == FS_NAME_TIME)
-            fs_table_skip_column(table, fs_layout_column(layout, FS_ROLE_NONE, index));
+    report_skipped(&reader);
     return true;
 }

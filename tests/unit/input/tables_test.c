@@ -37,8 +37,9 @@ static void test_labels_in_wide_tables(void)
 static void test_order_repeats_and_gaps(void)
 {
     expect_table("time,a,b,c\n2,1,NA,\n1,2,3,\n0,-,Inf,\n1,4,,\n",
-                 "t a 1=4 2=1\nt b 1=3\n1 repeats\n1 infinite values: t.csv:4: \"Inf\"\n");
-    expect_table("time,a\n", "");
+                 "t a 1=4 2=1\nt b 1=3\n1 repeats\n1 empty columns: t.csv: \"c\"\n1 infinite "
+                 "values: t.csv:4: \"Inf\"\n");
+    expect_table("time,a\n", "1 tables without rows: t.csv\n");
 }
 
 static void test_saved_forms(void)
@@ -152,6 +153,7 @@ static void test_refusals(void)
         {"time,a\n0,1\nServer B\ntime,a\n0,2\n", "3: the row has 1 cell"},
         {"time,a\n0,1\nTotal,1\n1,2\n", "3: the time \"Total\" cannot be read"},
         {"time,a\n0,1\n1;2\n", "3: the row has 1 cell"},
+        {"time,metric,value\n0,a,up\n", "2: \"up\" in column \"value\" is not a number"},
         {"time,a\n0,12%\n", "2: \"12%\" in column \"a\" is not a plain number"},
         {"time,a\n0,\"1,234\"\n", "2: the comma in \"1,234\" may mark decimals or thousands"},
         {"time;a;b\n0;1,5;1.234\n",

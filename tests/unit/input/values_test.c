@@ -48,14 +48,14 @@ static FsText make_window(const char *lines, char **buffer)
 }
 
 /* Cuts two-column rows as a table would, and reads the second. */
-static size_t read_column(const char *lines, int lanes, double *values)
+static size_t read_column(const char *lines, int lanes, char grouping, double *values)
 {
     g_autofree char *buffer = NULL;
     FsText text = make_window(lines, &buffer);
     g_autoptr(FsSplitter) splitter = fs_splitter_new(';');
     FsRows rows;
     g_assert_true(fs_splitter_cut(splitter, &text, 2, 2, SIZE_MAX, &rows, NULL));
-    FsNumbers numbers = {.kernel = FS_KERNEL_PICK(fs_decimals_kernel, lanes)};
+    FsNumbers numbers = fs_numbers_new(lanes, ';', grouping);
     return fs_numbers_read(&numbers, &rows, 1, values);
 }
 
@@ -74,8 +74,11 @@ static void test_values_are_strtods(void)
             g_string_append(text, round % 4 == 0 ? "\"" : "");
             g_string_append(text, round % 3 ? "\n" : "\r\n");
         }
+        bool by_comma = round % 5 == 0;
+        if (by_comma)
+            g_strdelimit(text->str, ".", ',');
         for (int lanes = 4; lanes <= fs_cpu_lanes(); lanes *= 2) {
-            g_assert_cmpuint(read_column(text->str, lanes, values), ==, count);
+            g_assert_cmpuint(read_column(text->str, lanes, by_comma ? '.' : 0, values), ==, count);
             g_assert_cmpmem(values, count * sizeof *values, expected, count * sizeof *values);
         }
     }
@@ -110,7 +113,7 @@ static void test_only_numbers_pass(void)
         for (int lanes = 4; lanes <= fs_cpu_lanes(); lanes *= 2) {
             g_autofree char *text = g_strdup_printf("0;1\n0;%s\n0;2\n", cells[i]);
             double values[3];
-            g_assert_cmpuint(read_column(text, lanes, values), ==, 1);
+            g_assert_cmpuint(read_column(text, lanes, 0, values), ==, 1);
         }
 }
 
@@ -119,7 +122,7 @@ static void test_missing_cells(void)
     for (int lanes = 4; lanes <= fs_cpu_lanes(); lanes *= 2) {
         double values[9];
         g_assert_cmpuint(
-            read_column("0;\n0; \n0;-\n0;NA\n0;null\r\n0;\r\n0;-Inf\n0;1e999\n0;+2,5\n", lanes,
+            read_column("0;\n0; \n0;-\n0;NA\n0;null\r\n0;\r\n0;-Inf\n0;1e999\n0;+2,5\n", lanes, 0,
                         values),
             ==, 9);
         for (int row = 0; row < 8; row++)
