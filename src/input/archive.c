@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "input/complaint.h"
 #include "input/read_ahead.h"
 #include "input/stream.h"
 

@@ -24,6 +24,14 @@ bool fs_fail_at(GError **error, const char *file, uint64_t line, const char *for
     return fs_fail(error, FS_ERROR_INPUT, "%s:%" G_GUINT64_FORMAT ": %s", file, line, cause);
 }
 
+bool fs_fail_to_unpack(GError **error, const char *name, const char *cause)
+{
+    return fs_fail_at(error, name, 0,
+                      "cannot be unpacked (%s); if it is cut short or damaged, copy it again, or "
+                      "else unpack it yourself first",
+                      cause ? cause : "unexpected end");
+}
+
 FsExcerpt fs_excerpt(const char *text, size_t length)
 {
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)MIN(length, EXCERPT_BYTES));

@@ -7,6 +7,9 @@
 bool fs_fail_at(GError **error, const char *file, uint64_t line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* `cause` is a library's message, or NULL if the file just ends. */
+bool fs_fail_to_unpack(GError **error, const char *name, const char *cause);
+
 typedef struct {
     char text[256];
 } FsExcerpt;

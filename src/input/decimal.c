@@ -4,8 +4,8 @@
 
 /* Ten's factor of two only moves the binary point, so the table is made of powers of five. */
 #define FIVE_TO(n)                                                                                 \
-    ((n)&1 ? 5ULL : 1) * ((n)&2 ? 25 : 1) * ((n)&4 ? 625 : 1) * ((n)&8 ? 390625 : 1) *             \
-        ((n)&16 ? 152587890625 : 1)
+    (((n)&1 ? 5ULL : 1) * ((n)&2 ? 25 : 1) * ((n)&4 ? 625 : 1) * ((n)&8 ? 390625 : 1) *            \
+     ((n)&16 ? 152587890625 : 1))
 #define TOP(n) (FIVE_TO(n) << __builtin_clzll(FIVE_TO(n)))
 #define HALF ((unsigned __int128)1 << 127)
 #define POWERS(n)                                                                                  \

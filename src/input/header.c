@@ -4,7 +4,9 @@
 
 #include "input/column_names.h"
 
-enum { MOST_TITLES = 100, LEAST_LINES = 16 };
+#define MOST_TITLES 100
+
+enum { LEAST_LINES = 16 };
 
 /* A tab comes last because it also pads other separators. */
 static const char usual_separators[] = ";,|\t";
@@ -142,7 +144,7 @@ typedef struct {
     Likelihood likelihood;
     FsHeader header;
     FsText rest;
-    bool has_samples;
+    bool has_samples, gave_up;
 } Search;
 
 static void try_line(Search *search, const FsText *text, char separator, const FsSighting *titles)
@@ -208,6 +210,7 @@ static void search_lines(Search *search, FsText text)
         }
         fs_text_drop(&text, line.length + 1, 1);
     }
+    search->gave_up = titles.count > MOST_TITLES;
 }
 
 /* Exports that would pass for a table, or for nothing, and be misread. */
@@ -262,10 +265,12 @@ FsHeaderStatus fs_header_find(FsText *text, FsHeader *header, GError **error)
     search_lines(&search, *text);
     if (search.likelihood == NOT_HEADER) {
         FsCell line = text->length > 0 ? fs_cell_trim(first_line(text)) : (FsCell){"", 0};
-        fs_fail_at(error, text->name, 1,
-                   "found no header with a time column (the file starts %s); name the columns, one "
-                   "of them \"timestamp\", and part them by commas, semicolons, tabs or bars",
-                   fs_excerpt(line.text, line.length).text);
+        fs_fail_at(
+            error, text->name, 1,
+            "found no header with a time column%s (the file starts %s); name the columns, one "
+            "of them \"timestamp\", and part them by commas, semicolons, tabs or bars",
+            search.gave_up ? " in the first " G_STRINGIFY(MOST_TITLES) " lines" : "",
+            fs_excerpt(line.text, line.length).text);
         return search.has_samples ? FS_HEADER_FAILED : FS_HEADER_NO_TABLE;
     }
     *header = search.header;

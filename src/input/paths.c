@@ -77,9 +77,12 @@ char *fs_path_node(const char *path)
     return printable(name);
 }
 
-static bool is_year(const char *digits)
+/* 2024, 202403, 20240304 and so on. */
+static bool starts_date(const char *at, size_t digits)
 {
-    return g_str_has_prefix(digits, "19") || g_str_has_prefix(digits, "20");
+    return digits >= 4 && digits % 2 == 0 &&
+           (g_str_has_prefix(at, "19") || g_str_has_prefix(at, "20")) &&
+           (digits == 4 || strncmp(at + 4, "12", 2) <= 0);
 }
 
 /* A date's folder has a year or a month's name, and besides only short numbers and words such as
@@ -91,10 +94,7 @@ static bool names_date(const char *folder, bool below_date)
         size_t digits = strspn(at, "0123456789"), letters = 0;
         while (g_ascii_isalpha(at[letters]))
             letters++;
-        if (digits >= 4 && digits % 2 == 0 && is_year(at) &&
-            (digits == 4 || (at[4] - '0') * 10 + at[5] - '0' <= 12))
-            is_anchored = true;
-        else if (fs_month_number(at, letters))
+        if (starts_date(at, digits) || fs_month_number(at, letters))
             is_anchored = true;
         else if (digits > (is_anchored ? 6 : 2) ||
                  (letters > 0 &&

@@ -103,7 +103,7 @@ static bool count_arrivals(const uint32_t *owners, size_t count, FsShelf *shelve
 static uint32_t *sort_rows(const uint32_t *owners, size_t count, FsShelf *shelves,
                            const GArray *touched)
 {
-    uint32_t *order = g_new(uint32_t, count), end = 0;
+    uint32_t *order = g_new0(uint32_t, count), end = 0;
     g_autofree uint32_t *counts = g_new(uint32_t, touched->len);
     for (guint i = 0; i < touched->len; i++) {
         FsShelf *shelf = &shelves[g_array_index(touched, uint32_t, i)];

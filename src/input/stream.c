@@ -1,5 +1,6 @@
 #include "input/stream.h"
 
+#include <string.h>
 #include <zlib.h>
 
 #include "input/complaint.h"
@@ -15,13 +16,6 @@ struct FsStream {
     Bytef *unpacked; /* NULL without gzip */
     Bytef packed[BLOCK];
 };
-
-bool fs_fail_to_unpack(GError **error, const char *name, const char *cause)
-{
-    return fs_fail_at(error, name, 0,
-                      "cannot be unpacked (%s); if it is cut short or damaged, copy it again",
-                      cause ? cause : "unexpected end");
-}
 
 static bool refill(FsStream *stream, GError **error)
 {

@@ -26,5 +26,3 @@ size_t fs_stream_discard(FsStream *stream);
 
 /* Reads on to gzip's checksum, which a tar file's reader stops short of. */
 bool fs_stream_finish(FsStream *stream, GError **error);
-
-bool fs_fail_to_unpack(GError **error, const char *name, const char *cause);

@@ -40,8 +40,8 @@ typedef struct {
     GArray *shelves;                    /* of FsShelf, for each node, once pooled */
 } FsTable;
 
-/* Reads the header and looks at the first rows. `table` is set only if it is found. */
-FsHeaderStatus fs_table_open(FsText *text, uint64_t order, FsReading *reading, FsTable **table,
+/* Reads the header and looks at the first rows. `opened` is set only if it is found. */
+FsHeaderStatus fs_table_open(FsText *text, uint64_t order, FsReading *reading, FsTable **opened,
                              GError **error);
 void fs_table_free(FsTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsTable, fs_table_free)

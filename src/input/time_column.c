@@ -10,12 +10,12 @@ enum { HMS = sizeof "hh:mm:ss" - 1, PATTERN_WORDS = 5 };
 
 typedef enum { UNKNOWN, DAY_FIRST, MONTH_FIRST } DateOrder;
 
-/* The last cell read in full. Most cells differ from it only in the digits of hh:mm:ss. */
+/* The last cell read in full. Most cells differ from it only in the digits of hh:mm:ss.sss. */
 typedef struct {
     size_t length; /* 0 if there is no pattern */
-    size_t hms_start;
+    size_t hms_start, decimals;
     uint64_t text[PATTERN_WORDS], fixed[PATTERN_WORDS];
-    FsTime midnight; /* with any fraction of a second */
+    FsTime midnight;
 } Pattern;
 
 struct FsTimeColumn {
@@ -92,43 +92,6 @@ static int read_hms(const char *text)
     return hour < 24 ? hour * FS_HOUR + minute * FS_MINUTE + second : -1;
 }
 
-static void learn_pattern(Pattern *pattern, FsCell cell, const FsStamp *stamp, FsTime time)
-{
-    pattern->length = 0;
-    if (stamp->hms_end == 0 || cell.length > sizeof pattern->text)
-        return;
-    pattern->hms_start = stamp->hms_end - HMS;
-    int seconds = read_hms(cell.text + pattern->hms_start);
-    if (seconds < 0)
-        return;
-    pattern->length = cell.length;
-    pattern->midnight = time - seconds * FS_NANOSECONDS;
-    memcpy(pattern->text, cell.text, sizeof pattern->text);
-    memset(pattern->fixed, 0, sizeof pattern->fixed);
-    memset(pattern->fixed, 0xff, cell.length);
-    memcpy((char *)pattern->fixed + pattern->hms_start, "\0\0\xff\0\0\xff\0\0", HMS);
-}
-
-static size_t read_by_pattern(const FsTimeColumn *column, const FsRows *rows, size_t row,
-                              FsTime *times)
-{
-    const Pattern pattern = column->pattern;
-    for (; row < rows->count; row++) {
-        FsCell cell = fs_rows_cell(rows, row, column->column);
-        if (cell.length != pattern.length)
-            break;
-        uint64_t differs = 0;
-#pragma GCC unroll 8
-        for (size_t i = 0; i < PATTERN_WORDS; i++)
-            differs |= (load_word(cell.text + 8 * i) ^ pattern.text[i]) & pattern.fixed[i];
-        int seconds = read_hms(cell.text + pattern.hms_start);
-        if (differs || seconds < 0)
-            break;
-        times[row] = pattern.midnight + seconds * FS_NANOSECONDS;
-    }
-    return row;
-}
-
 /* Reads up to `most` digits, eight at a time while it can. */
 static inline uint64_t read_digits(const char **at, const char *end, size_t most)
 {
@@ -147,12 +110,65 @@ static inline uint64_t read_digits(const char **at, const char *end, size_t most
     return number;
 }
 
+/* Up to nine decimals of a second. */
+static inline FsTime read_fraction(const char **at, const char *end)
+{
+    static const uint64_t units[] = {0,     100000000, 10000000, 1000000, 100000,
+                                     10000, 1000,      100,      10,      1};
+    const char *start = *at;
+    uint64_t digits = read_digits(at, end, G_N_ELEMENTS(units) - 1);
+    return (FsTime)(digits * units[*at - start]);
+}
+
+static void learn_pattern(Pattern *pattern, FsCell cell, const FsStamp *stamp, FsTime time)
+{
+    pattern->length = 0;
+    if (stamp->hms_end == 0 || cell.length > sizeof pattern->text)
+        return;
+    pattern->hms_start = stamp->hms_end - HMS;
+    int seconds = read_hms(cell.text + pattern->hms_start);
+    if (seconds < 0)
+        return;
+    pattern->length = cell.length;
+    const char *decimals = cell.text + stamp->hms_end + 1, *at = decimals;
+    bool has_fraction = stamp->hms_end < cell.length && (at[-1] == '.' || at[-1] == ',');
+    FsTime fraction = has_fraction ? read_fraction(&at, cell.text + cell.length) : 0;
+    pattern->decimals = (size_t)(at - decimals);
+    pattern->midnight = time - seconds * FS_NANOSECONDS - fraction;
+    memcpy(pattern->text, cell.text, sizeof pattern->text);
+    memset(pattern->fixed, 0, sizeof pattern->fixed);
+    memset(pattern->fixed, 0xff, cell.length);
+    memcpy((char *)pattern->fixed + pattern->hms_start, "\0\0\xff\0\0\xff\0\0", HMS);
+    if (has_fraction)
+        memset((char *)pattern->fixed + stamp->hms_end + 1, 0, pattern->decimals);
+}
+
+static size_t read_by_pattern(const FsTimeColumn *column, const FsRows *rows, size_t row,
+                              FsTime *times)
+{
+    const Pattern pattern = column->pattern;
+    for (; row < rows->count; row++) {
+        FsCell cell = fs_rows_cell(rows, row, column->column);
+        if (cell.length != pattern.length)
+            break;
+        uint64_t differs = 0;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < PATTERN_WORDS; i++)
+            differs |= (load_word(cell.text + 8 * i) ^ pattern.text[i]) & pattern.fixed[i];
+        int seconds = read_hms(cell.text + pattern.hms_start);
+        const char *at = cell.text + pattern.hms_start + HMS + 1, *end = at + pattern.decimals;
+        FsTime fraction = pattern.decimals > 0 ? read_fraction(&at, end) : 0;
+        if (differs || seconds < 0 || at != end)
+            break;
+        times[row] = pattern.midnight + seconds * FS_NANOSECONDS + fraction;
+    }
+    return row;
+}
+
 /* Whole numbers in the column's unit, and seconds with a fraction. */
 static size_t read_plain_epochs(const FsTimeColumn *column, const FsRows *shared, size_t row,
                                 FsTime *times)
 {
-    static const uint64_t fraction_units[] = {0,     100000000, 10000000, 1000000, 100000,
-                                              10000, 1000,      100,      10,      1};
     const FsRows rows = *shared; /* which a store to `times` cannot change */
     const size_t position = column->column;
     const int64_t unit = column->first.epoch_unit;
@@ -160,17 +176,17 @@ static size_t read_plain_epochs(const FsTimeColumn *column, const FsRows *shared
     for (; row < rows.count; row++) {
         FsCell cell = fs_rows_cell(&rows, row, position);
         const char *at = cell.text, *end = at + cell.length;
-        uint64_t whole = read_digits(&at, end, 19), fraction = 0;
+        uint64_t whole = read_digits(&at, end, 19);
+        FsTime fraction = 0;
         if (at == cell.text || whole > largest || fs_epoch_unit(whole) != unit)
             break;
         if (at < end && *at == '.' && unit == FS_NANOSECONDS) {
-            const char *start = ++at;
-            fraction = read_digits(&at, end, 9);
-            fraction *= fraction_units[at - start];
+            at++;
+            fraction = read_fraction(&at, end);
         }
         if (at != end)
             break;
-        times[row] = (FsTime)(whole * (uint64_t)unit + fraction);
+        times[row] = (FsTime)whole * unit + fraction;
     }
     return row;
 }

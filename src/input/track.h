@@ -19,7 +19,7 @@ typedef struct {
 } FsTrack;
 
 /* Pointers that are set to NULL have been taken. */
-void fs_track_free(void *track);
+void fs_track_free(void *data);
 
 /* Appends the tracks in one node's rows, with the wanted series only, and counts their samples.
  * Takes columns from the sheet. `file` outlives the tracks. */

@@ -62,7 +62,7 @@ static void write_fleet(const int *rows)
 static void test_layouts_orders_and_budgets(void)
 {
     g_autofree char *expected = spell_fleet();
-    g_autofree int *rows = g_new(int, ROWS);
+    g_autofree int *rows = g_new0(int, ROWS);
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     enum { BY_TIME, BY_NODE, NEWEST_FIRST, SHUFFLED };
     for (int order = BY_TIME; order <= SHUFFLED; order++) {

@@ -81,6 +81,17 @@ static void test_dates_agree_with_glib(void)
     expect_table(table->str, g_string_append_c(expected, '\n')->str);
 }
 
+static void test_fractions_of_a_second(void)
+{
+    expect_table(
+        "t,v\n1970-01-01T00:00:01.250Z,1\n1970-01-01T00:00:02.075Z,2\n1970-01-01T00:00:03.5Z,3\n"
+        "1970-01-01T00:00:04.7Z,4\n1970-01-01T00:00:05Z,5\n1970-01-01T00:00:06.12345678901Z,"
+        "6\n1970-01-01T00:00:07.98765432101Z,7\n",
+        "t v 1.25=1 2.075=2 3.5=3 4.7=4 5=5 6.123456789=6 7.987654321=7\n");
+    expect_table("t,v\n1970-01-01T00:00:01.250Z,1\n1970-01-01T00:00:02.2x0Z,2\n",
+                 "error: t.csv:3: the time");
+}
+
 static void test_epochs(void)
 {
     expect_table("t,v\n0,1\n0.25,2\n60,3\n", "t v 0=1 0.25=2 60=3\n");
@@ -145,6 +156,7 @@ int main(int argc, char **argv)
     ADD_TEST(spellings);
     ADD_TEST(single_times);
     ADD_TEST(dates_agree_with_glib);
+    ADD_TEST(fractions_of_a_second);
     ADD_TEST(epochs);
     ADD_TEST(day_or_month_first);
     ADD_TEST(choice_of_column);
