@@ -48,3 +48,13 @@ char *fs_number_write(char *out, double value, int digits)
         decimals++;
     return fs_number_write_fixed(out, value, decimals);
 }
+
+char *fs_number_write_within(char *out, double value, double resolution)
+{
+    resolution = fmax(resolution, fabs(value) * 1e-14);
+    int decimals = 0;
+    while (decimals < 15 && resolution * powers[decimals] < 1)
+        decimals++;
+    return decimals < 15 ? fs_number_write_fixed(out, value, decimals)
+                         : fs_number_write(out, value, 7);
+}

@@ -112,6 +112,28 @@ FS_INLINE unsigned v_bits(FsMask where)
 #endif
 }
 
+/* A fading mean of zeros sinks through the subnormal floats, which some processors take a hundred
+ * times longer over. This reads them as 0 until the mode that it returns is restored. */
+FS_INLINE unsigned v_flush_subnormals(void)
+{
+#ifdef FS_X86
+    unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+    return mode;
+#else
+    return 0;
+#endif
+}
+
+FS_INLINE void v_restore_mode(unsigned mode)
+{
+#ifdef FS_X86
+    _mm_setcsr(mode);
+#else
+    (void)mode;
+#endif
+}
+
 /* 0, 1, 2 and so on. */
 FS_INLINE FsVec v_lane_numbers(void)
 {

@@ -6,6 +6,19 @@
 
 #define LONGEST_DURATION (INT64_C(200) * 365 * FS_DAY)
 
+size_t fs_times_before(const int64_t *times, size_t count, int64_t time)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (times[middle] < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 char *fs_time_format(int64_t seconds, char text[FS_TIME_TEXT_SIZE])
 {
     struct tm parts;

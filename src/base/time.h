@@ -34,6 +34,9 @@ static inline int64_t fs_time_seconds(FsTime time)
     return fs_floor_div(time, FS_NANOSECONDS);
 }
 
+/* How many of the sorted times are before `time`. */
+size_t fs_times_before(const int64_t *times, size_t count, int64_t time);
+
 /* Writes seconds since the epoch as RFC 3339 in UTC, and returns `text`. */
 char *fs_time_format(int64_t seconds, char text[FS_TIME_TEXT_SIZE]);
 

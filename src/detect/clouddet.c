@@ -57,6 +57,16 @@ typedef struct {
     size_t first_row, rows;
 } Rows;
 
+/* Three quarters of what one pattern alone can give, or a quarter where all three must agree. */
+static float threshold(const FsDetectorOptions *options)
+{
+    const float *weights = options->weights;
+    return options->aggregate == FS_AGGREGATE_MIN ? 0.25F
+           : options->aggregate == FS_AGGREGATE_MAX
+               ? 0.75F
+               : 0.75F * MAX(MAX(weights[0], weights[1]), weights[2]);
+}
+
 static int warm_up(const FsDetectorOptions *options)
 {
     return options->window + 1;
@@ -206,6 +216,8 @@ static void finish_column(Scorer *scorer, FsBlock *block, size_t column, Rows ro
         block->trend[at] = trend;
         block->spike[at] = spike;
         block->score[at] = fs_clouddet_aggregate(&scorer->options, point->periodic, trend, spike);
+        block->alarm[at] = block->score[at];
+        block->shift[at] = 0;
     }
 }
 
@@ -260,8 +272,7 @@ static bool load(void *opaque, size_t column, const void *state)
 
 const FsDetector fs_clouddet_detector = {
     .name = "clouddet",
-    /* One pattern alone can give the mean 1/3 at most. This asks for three quarters of that. */
-    .threshold = 0.25F,
+    .threshold = threshold,
     .warm_up = warm_up,
     .open = open_scorer,
     .score = score,

@@ -3,22 +3,28 @@
 
 #include <stdbool.h>
 
+#include "detect/tuning.h"
 #include "series/block.h"
 
 typedef enum { FS_AGGREGATE_WEIGHTED, FS_AGGREGATE_MAX, FS_AGGREGATE_MIN } FsAggregate;
 
-/* Only `clouddet` reads these. */
 typedef struct {
+    /* For `clouddet`. */
     int window; /* the paper's L: the points before the one that is scored */
     FsAggregate aggregate;
     float weights[3]; /* periodic, trend, spike; they sum to 1 */
+
+    const FsTuning *tuning;
 } FsDetectorOptions;
 
 /* A series' scores depend on its own cells alone: not on the other series of a block, nor on where
  * blocks are cut. Blocks come in time order, and cells left out between two of them are gaps. */
 typedef struct {
     const char *name;
-    float threshold; /* the node score that opens an incident, by default */
+    bool gives_odds; /* `alarm` is odds / (1 + odds), so evidence of several series adds up */
+
+    /* The node alarm that opens an incident, by default. */
+    float (*threshold)(const FsDetectorOptions *options);
 
     /* The cells that a series needs before its scores can be other than 0. */
     int (*warm_up)(const FsDetectorOptions *options);

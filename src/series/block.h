@@ -1,7 +1,10 @@
 #pragma once
 
+#include <glib.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "base/time.h"
 
 /* A run of grid cells for a group of series with one step: the unit of scoring.
  *
@@ -13,15 +16,56 @@ typedef struct {
     int64_t first_cell; /* row r starts at (first_cell + r) * step seconds after the epoch */
     int64_t *clock;     /* per row: that start on the local wall clock, see fs_time_local */
 
-    /* The cell less its series' origin, within +-1e30, or NaN for a gap. */
-    float *value;
+    double *reading; /* the cell in the series' own units; means nothing at a gap */
+    float *value;    /* that less the series' origin, within +-1e30, or NaN for a gap */
 
     /* The detector's results, which are finite but mean nothing at a gap. */
     float *expected; /* centred like `value` */
-    float *spread;   /* the usual distance between the two; 0 from a detector that keeps none */
-    float *score, *periodic, *trend, *spike; /* from 0 to 1 */
+    float *spread;   /* the usual distance between the two */
+    float *shift;    /* how far `expected` has followed the series away from its level of days */
+
+    /* From 0 to 1. `alarm` is the evidence at this cell, and opens incidents. `score` equals it
+     * from the detector's threshold up; below that it may linger after a surprise. */
+    float *alarm, *score, *periodic, *trend, *spike;
 } FsBlock;
 
 /* A block with room for `most_rows`, all gaps, and `rows` set to 0. */
 FsBlock *fs_block_new(size_t series, int64_t step, size_t most_rows);
 void fs_block_free(FsBlock *block);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsBlock, fs_block_free)
+
+/* Empties the block, for a run that starts at that cell. */
+void fs_block_clear(FsBlock *block, int64_t first_cell);
+
+/* One series of a block. */
+typedef struct {
+    const FsBlock *block;
+    size_t index;
+} FsColumn;
+
+static inline size_t fs_column_place(FsColumn column, size_t row)
+{
+    return row * column.block->stride + column.index;
+}
+
+static inline int64_t fs_block_time(const FsBlock *block, size_t row)
+{
+    return (block->first_cell + (int64_t)row) * block->step;
+}
+
+/* All of a node's series over one stretch of time. The rows are cells of the node's finest step,
+ * and a series with a longer step has the cells that start among them. */
+typedef struct {
+    size_t series, rows;
+    const FsColumn *columns;
+    int64_t step, first_cell;
+    float *alarm, *score; /* per row: the series' own, combined */
+} FsNodeBlock;
+
+/* The node's row in which that row of one of its series starts. */
+static inline size_t fs_node_row(const FsNodeBlock *node, const FsBlock *block, size_t row)
+{
+    return block->step == node->step
+               ? row
+               : (size_t)(fs_floor_div(fs_block_time(block, row), node->step) - node->first_cell);
+}

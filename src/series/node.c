@@ -1,5 +1,7 @@
 #include "series/node.h"
 
+#include <string.h>
+
 FsNode *fs_node_new(const char *name, const char *datacenter, const char *cluster)
 {
     FsNode *node = g_new(FsNode, 1);
@@ -29,4 +31,13 @@ void *fs_node_keep(FsNode *node, void *allocation)
 {
     g_ptr_array_add(node->storage, allocation);
     return allocation;
+}
+
+bool fs_metric_matches(const char *metric, const char *const *globs)
+{
+    g_autofree char *name = g_strndup(metric, strcspn(metric, "{"));
+    for (; globs && *globs; globs++)
+        if (g_pattern_match_simple(*globs, metric) || g_pattern_match_simple(*globs, name))
+            return true;
+    return false;
 }

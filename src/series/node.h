@@ -31,3 +31,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsNode, fs_node_free)
 
 /* Gives the node a g_malloc allocation to keep, and returns it. */
 void *fs_node_keep(FsNode *node, void *allocation);
+
+/* The index of the first time at or after `time`; `count` if there is none. */
+static inline size_t fs_series_find(const FsSeries *series, FsTime time)
+{
+    return fs_times_before(series->times, series->count, time);
+}
+
+/* Whether a glob matches the metric, with or without its labels. The list may be NULL. */
+bool fs_metric_matches(const char *metric, const char *const *globs);

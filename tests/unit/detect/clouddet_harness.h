@@ -4,8 +4,6 @@
 #include "detect/clouddet.h"
 #include "period_signals.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsBlock, fs_block_free)
-
 #define CELL(block, array, row, column) ((block)->array[(row) * (block)->stride + (column)])
 
 enum { STEP = 300, WINDOW = FS_CLOUDDET_DEFAULT_WINDOW };
@@ -14,7 +12,13 @@ static const FsDetector *const detector = &fs_clouddet_detector;
 
 static inline FsDetectorOptions mean_of(int window)
 {
-    return (FsDetectorOptions){window, FS_AGGREGATE_WEIGHTED, {1 / 3.F, 1 / 3.F, 1 / 3.F}};
+    return (FsDetectorOptions){.window = window, .weights = {1 / 3.F, 1 / 3.F, 1 / 3.F}};
+}
+
+static inline float threshold(void)
+{
+    FsDetectorOptions options = mean_of(WINDOW);
+    return detector->threshold(&options);
 }
 
 static inline FsBlock *gaps(size_t series, size_t rows)

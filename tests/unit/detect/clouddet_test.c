@@ -27,7 +27,7 @@ static float highest(const FsBlock *block, const float *array, size_t from, size
 
 static void assert_quiet(const FsBlock *block, size_t from, size_t to)
 {
-    g_assert_cmpfloat(highest(block, block->score, from, to), <, detector->threshold);
+    g_assert_cmpfloat(highest(block, block->score, from, to), <, threshold());
 }
 
 static void test_noise_and_waves_are_quiet(void)
@@ -56,7 +56,7 @@ static void test_spike(void)
             g_assert_cmpfloat(CELL(block, spike, EVENT, 0), ==, 1);
             g_assert_cmpfloat(CELL(block, periodic, EVENT, 0), ==, 0);
             g_assert_cmpfloat(CELL(block, trend, EVENT, 0), <, 0.1);
-            g_assert_cmpfloat(CELL(block, score, EVENT, 0), >, detector->threshold);
+            g_assert_cmpfloat(CELL(block, score, EVENT, 0), >, threshold());
             g_assert_cmpfloat_with_epsilon(CELL(block, expected, EVENT, 0), usual, 5);
             assert_quiet(block, EVENT + WINDOW, ROWS);
         }

@@ -1,0 +1,84 @@
+/* A channel is one signed measure of surprise, such as the jump from the last few cells. It is held
+ * against three memories of its own past:
+ *
+ *   unit    its mean size
+ *   habit   a high quantile, for each direction: how far it goes every day or so
+ *   record  the furthest that it has gone, fading over weeks
+ *
+ * Habit and record learn an epoch late, so that an anomaly is not its own precedent. */
+#pragma once
+
+#include "detect/online_clock.h"
+#include "detect/online_math.h"
+
+typedef struct {
+    FsVec sum; /* of the open epoch's sizes */
+    Sides open, waiting, habit;
+    FsVec record, mean;
+    FsVec unit; /* the mean, but never 0 */
+    FsVec per_unit, per_record;
+    Sides per_bar;
+} Channel;
+
+typedef struct {
+    FsVec units;
+    FsVec excess; /* 1 at the bar */
+    FsVec novelty;
+} Surprise;
+
+/* `value` is 0 at a gap. */
+FS_INLINE Surprise channel_step(Channel *channel, FsVec value)
+{
+    FsVec size = v_abs(value);
+    channel->sum += size;
+    sides_extend(&channel->open, value);
+    return (Surprise){v_min(size * channel->per_unit, v_all(1e4F)),
+                      (size + channel->unit) * sides_toward(channel->per_bar, value > 0),
+                      (size + channel->unit) * channel->per_record};
+}
+
+typedef struct {
+    FsMask lanes; /* those that had a cell in it */
+    FsMask young; /* too young to wait an epoch */
+    FsVec per_cell, weight;
+    FsVec rounding; /* the size of the arithmetic's own noise */
+    FsVec habit_kept, caution;
+    float record_kept;
+} Epoch;
+
+FS_INLINE FsVec habit_learn(FsVec habit, FsVec seen, FsVec unit, const Epoch *epoch, float gain)
+{
+    habit = v_max(habit, unit);
+    FsVec raised = habit * epoch->habit_kept * v_power(v_between(seen / habit, 1, 24), gain);
+    return v_max(v_select(epoch->young, v_max(seen, habit), raised), unit);
+}
+
+/* `bar` raises this channel's bar above the others'. */
+FS_INLINE void channel_review(Channel *channel, const Epoch *epoch, const FsTuning *tuning,
+                              float bar)
+{
+    Channel next = {.waiting = channel->open};
+    Sides seen = sides_select(epoch->young, channel->open, channel->waiting);
+    next.record = v_max(v_max(seen.up, seen.down), channel->record * epoch->record_kept);
+
+    FsVec mean = channel->sum * epoch->per_cell;
+    FsVec learnt = v_select(epoch->young, mean, v_min(mean, 5 * channel->unit));
+    next.mean = channel->mean + epoch->weight * (learnt - channel->mean);
+    next.unit = next.mean + tuning->unit_floor * next.record + epoch->rounding;
+    next.per_unit = 1 / next.unit;
+    next.per_record = 1 / (next.record + next.unit);
+    next.habit = (Sides){
+        habit_learn(channel->habit.up, seen.up + next.unit, next.unit, epoch, tuning->habit_gain),
+        habit_learn(channel->habit.down, seen.down + next.unit, next.unit, epoch,
+                    tuning->habit_gain),
+    };
+    FsVec least = tuning->over_unit * next.unit, lowering = 1 / (bar * epoch->caution);
+    next.per_bar = (Sides){lowering / v_max(tuning->over_habit * next.habit.up, least),
+                           lowering / v_max(tuning->over_habit * next.habit.down, least)};
+
+    FsVec *to = (FsVec *)channel;
+    const FsVec *from = (const FsVec *)&next;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < sizeof next / sizeof(FsVec); i++)
+        to[i] = v_select(epoch->lanes, from[i], to[i]);
+}
