@@ -1,0 +1,1 @@
+add_layer(fleet USES fs_detect)

@@ -1,0 +1,175 @@
+#include "fleet/absence.h"
+
+#include <math.h>
+
+enum {
+    HANDOVER = FS_HOUR, /* a replacement starts within this of the stop */
+    HANDOVER_CELLS = 4,
+    DELIBERATE = 3 * FS_HOUR, /* several nodes that nobody brings back for this long were retired */
+};
+
+/* Stretches of time, to ask how many cover a moment. */
+typedef struct {
+    GArray *starts, *ends;
+} Spans;
+
+static int by_time(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static Spans spans_new(void)
+{
+    return (Spans){g_array_new(false, false, sizeof(int64_t)),
+                   g_array_new(false, false, sizeof(int64_t))};
+}
+
+static void spans_clear(Spans *spans)
+{
+    g_array_unref(spans->starts);
+    g_array_unref(spans->ends);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spans, spans_clear)
+
+static void spans_add(Spans *spans, int64_t start, int64_t end)
+{
+    g_array_append_val(spans->starts, start);
+    g_array_append_val(spans->ends, end);
+}
+
+static void spans_sort(Spans *spans)
+{
+    g_array_sort(spans->starts, by_time);
+    g_array_sort(spans->ends, by_time);
+}
+
+static size_t count_until(const GArray *times, int64_t time)
+{
+    return fs_times_before((const int64_t *)times->data, times->len, time + 1);
+}
+
+static size_t count_near(const GArray *times, int64_t time, int64_t reach)
+{
+    return count_until(times, time + reach) - count_until(times, time - reach - 1);
+}
+
+static size_t covering(const Spans *spans, int64_t time)
+{
+    return count_until(spans->starts, time) - count_until(spans->ends, time);
+}
+
+static Spans lives_of(FsNodeRecord *const *nodes, size_t count)
+{
+    Spans lives = spans_new();
+    for (size_t i = 0; i < count; i++)
+        if (fs_record_has_cells(nodes[i]))
+            spans_add(&lives, nodes[i]->first, nodes[i]->last + nodes[i]->step);
+    spans_sort(&lives);
+    return lives;
+}
+
+static Spans silences_of(FsNodeRecord *const *nodes, size_t count, FsForm form)
+{
+    Spans silences = spans_new();
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < nodes[i]->findings->len; j++) {
+            const FsFinding *finding = fs_record_finding(nodes[i], j);
+            if (finding->form == form)
+                spans_add(&silences, finding->start, finding->end + finding->step);
+        }
+    }
+    spans_sort(&silences);
+    return silences;
+}
+
+static bool was_retired(const FsNodeRecord *node, const Spans *cluster, int64_t absent_for)
+{
+    int64_t stop = node->last + node->step, reach = MAX(HANDOVER, HANDOVER_CELLS * node->step);
+    size_t size = cluster->starts->len;
+    int64_t founded = g_array_index(cluster->starts, int64_t, 0) + reach;
+    size_t latecomers = size - count_until(cluster->starts, founded);
+    size_t successors = count_until(cluster->starts, stop + reach) -
+                        count_until(cluster->starts, MAX(MAX(stop - reach, founded), node->first));
+    bool transient =
+        node->first > founded && (stop - node->first < FS_DAY || 5 * latecomers >= size);
+    size_t together = count_near(cluster->ends, stop, reach);
+    bool scaled_down =
+        together > 1 && covering(cluster, stop + reach) > 0 && absent_for >= DELIBERATE;
+    return successors > 0 || transient || scaled_down;
+}
+
+static void add_final_stops(FsNodeRecord *const *nodes, size_t count, const Spans *fleet)
+{
+    g_auto(Spans) cluster = lives_of(nodes, count);
+    for (size_t i = 0; i < count; i++) {
+        FsNodeRecord *node = nodes[i];
+        int64_t stop = node->last + node->step;
+        /* Exports end at slightly different times, so the fleet's end is the middle one of those
+         * that were alive then, and the stop must be well before it. */
+        size_t alive = covering(fleet, node->last), gone = count_until(fleet->ends, node->last);
+        if (!fs_record_has_cells(node) || alive < 2)
+            continue;
+        int64_t end = g_array_index(fleet->ends, int64_t, gone + 3 * alive / 4);
+        if (end - stop < node->unusual_gap || was_retired(node, &cluster, end - stop))
+            continue;
+        int64_t cells = (end - stop) / node->step;
+        FsFinding finding = {.form = FS_STOP,
+                             .start = stop,
+                             .end = stop + (cells - 1) * node->step,
+                             .step = node->step,
+                             .unfinished = true,
+                             .cells_away = (uint32_t)MIN(cells, INT32_MAX),
+                             .alarm = 1,
+                             .sketch = node->last_sketch};
+        g_array_append_val(node->findings, finding);
+    }
+}
+
+/* Fills in the peers, or returns false if nearly all nodes share the silence. */
+static bool is_own_silence(FsFinding *finding, const Spans *lives, const Spans *silences)
+{
+    int64_t middle = finding->start + fs_finding_seconds(finding) / 2;
+    bool final = finding->form == FS_STOP && finding->unfinished;
+    finding->peers = (uint32_t)covering(lives, final ? finding->start - 1 : middle) - 1;
+    finding->peers_alike =
+        final ? (uint32_t)count_near(lives->ends, finding->start, 2 * finding->step) - 1
+              : (uint32_t)covering(&silences[finding->form == FS_FREEZE], middle) - 1;
+    return final || finding->peers == 0 || 10 * finding->peers_alike < 9 * finding->peers;
+}
+
+static int64_t blackout_seconds(const Spans *lives, const Spans *gaps)
+{
+    int64_t seconds = 0, counted_until = INT64_MIN;
+    for (size_t i = 0; i < gaps->starts->len; i++) {
+        int64_t start = g_array_index(gaps->starts, int64_t, i);
+        size_t alive = covering(lives, start);
+        if (start < counted_until || alive < 2 || covering(gaps, start) < alive)
+            continue;
+        counted_until = g_array_index(gaps->ends, int64_t, count_until(gaps->ends, start));
+        seconds += counted_until - start;
+    }
+    return seconds;
+}
+
+int64_t fs_judge_absences(FsNodeRecord *const *nodes, size_t count)
+{
+    g_auto(Spans) lives = lives_of(nodes, count);
+    g_auto(Spans) gaps = silences_of(nodes, count, FS_STOP);
+    g_auto(Spans) freezes = silences_of(nodes, count, FS_FREEZE);
+    for (size_t first = 0, size; first < count; first += size) {
+        size = fs_cluster_size(nodes + first, count - first);
+        add_final_stops(nodes + first, size, &lives);
+    }
+    for (size_t i = 0; i < count; i++) {
+        guint kept = 0;
+        for (size_t j = 0; j < nodes[i]->findings->len; j++) {
+            FsFinding *finding = fs_record_finding(nodes[i], j);
+            if (!fs_form_is_silence(finding->form) ||
+                is_own_silence(finding, &lives, (Spans[]){gaps, freezes}))
+                *fs_record_finding(nodes[i], kept++) = *finding;
+        }
+        g_array_set_size(nodes[i]->findings, kept);
+    }
+    return blackout_seconds(&lives, &gaps);
+}

@@ -1,0 +1,138 @@
+/* A line is fitted from the guide to the series, on buckets old enough that a slow departure is not
+ * part of the fit yet. Misses then add up in a cumulative sum (Page, 1954), which gives a departure
+ * its start and its end whichever side they fall on. */
+#include "fleet/follow.h"
+
+#include <math.h>
+
+enum { LEAST_HISTORY = 48, MEMORY = 336, LEAST_BUCKETS = 4 };
+
+/* In standard misses: what a bucket gets free, the most that it adds, and the sum that alarms. */
+#define ALLOWANCE 2.5
+#define MOST_EVIDENCE 4.0
+#define ALARM_SUM 15.0
+#define MOST_SUM 24.0
+
+/* A departure matters from this share of the series' ordinary deviation. */
+#define LEAST_DISTANCE 0.5
+
+/* Fading moments of the guide, x, and the series, y. */
+typedef struct {
+    double count, x, y, xx, xy, yy;
+    double swing; /* mean distance of y from its mean */
+} Fit;
+
+typedef struct {
+    bool followed;
+    double slope, miss;
+} Line;
+
+typedef struct {
+    const FsFollowing *following;
+    size_t lag;
+    Fit fit;
+    Line line;
+    size_t learnt;    /* buckets before this are in the fit, or left out for good */
+    double sum, best; /* the cumulative sum, and its peak */
+    size_t first, last;
+} Search;
+
+static void learn(Fit *fit, double x, double y)
+{
+    double weight = 1 / fmin(++fit->count, MEMORY), dx = x - fit->x, dy = y - fit->y;
+    fit->x += weight * dx;
+    fit->y += weight * dy;
+    fit->xx = (1 - weight) * (fit->xx + weight * dx * dx);
+    fit->xy = (1 - weight) * (fit->xy + weight * dx * dy);
+    fit->yy = (1 - weight) * (fit->yy + weight * dy * dy);
+    fit->swing += weight * (fabs(y - fit->y) - fit->swing);
+}
+
+static Line line_of(const Fit *fit, double least_fit)
+{
+    /* A few shared bursts make any two series correlate, so the swing must be broad. */
+    if (fit->count < LEAST_HISTORY || fit->xy * fit->xy <= least_fit * fit->xx * fit->yy ||
+        fit->swing * fit->swing < 0.4 * fit->yy)
+        return (Line){0};
+    double slope = fit->xy / fit->xx;
+    return (Line){true, slope, sqrt(fmax(fit->yy - slope * fit->xy, 0.01 * fit->yy))};
+}
+
+static double expected_at(const Search *search, size_t i)
+{
+    return search->fit.y + search->line.slope * (search->following->guide[i] - search->fit.x);
+}
+
+static void report(const Search *search, bool unfinished, GArray *findings)
+{
+    const FsFollowing *following = search->following;
+    FsFinding finding = following->blank;
+    double total = 0, worst = 0;
+    for (size_t i = search->first; i <= search->last; i++) {
+        double expected = expected_at(search, i), distance = fabs(following->values[i] - expected);
+        if (isnan(distance))
+            continue;
+        total += distance;
+        finding.cells_away++;
+        if (distance > worst) {
+            worst = distance;
+            finding.value = following->origin + following->values[i];
+            finding.expected = following->origin + expected;
+        }
+    }
+    double distance = total / finding.cells_away, misses = distance / search->line.miss;
+    if (finding.cells_away < LEAST_BUCKETS || distance < LEAST_DISTANCE * sqrt(search->fit.yy))
+        return;
+    finding.distance = (float)distance;
+    finding.alarm = (float)(misses * misses / (misses * misses + ALLOWANCE * ALLOWANCE));
+    finding.start = fs_bucket_start(following->buckets, search->first);
+    finding.end = fs_bucket_start(following->buckets, search->last);
+    finding.step = following->buckets.width;
+    finding.unfinished = unfinished;
+    g_array_append_val(findings, finding);
+}
+
+static void catch_up(Search *search, size_t now)
+{
+    const FsFollowing *following = search->following;
+    for (; search->learnt + search->lag <= now; search->learnt++) {
+        float x = following->guide[search->learnt], y = following->values[search->learnt];
+        if (!isnan(x) && !isnan(y))
+            learn(&search->fit, x, y);
+    }
+    search->line = line_of(&search->fit, following->least_fit);
+}
+
+void fs_find_departures(const FsFollowing *following, GArray *findings)
+{
+    size_t count = following->buckets.count;
+    Search search = {.following = following,
+                     .lag = CLAMP((size_t)(FS_DAY / following->buckets.width), 4, count / 8 + 4)};
+    for (size_t i = 0; i < count; i++) {
+        if (search.sum == 0) {
+            catch_up(&search, i);
+            search.first = i;
+        }
+        if (!search.line.followed || isnan(following->values[i]) || isnan(following->guide[i]))
+            continue;
+        double misses = fabs(following->values[i] - expected_at(&search, i)) / search.line.miss;
+        double evidence = fmin(misses - ALLOWANCE, MOST_EVIDENCE);
+        search.sum = CLAMP(search.sum + evidence, 0, MOST_SUM);
+        if (evidence > 0 && search.sum >= fmin(search.best, ALARM_SUM / 2))
+            search.last = i;
+        search.best = fmax(search.best, search.sum);
+
+        bool alarmed = search.best >= ALARM_SUM;
+        bool for_good = alarmed && search.last - search.first >= 3 * search.lag;
+        if (alarmed && (search.sum == 0 || for_good)) {
+            report(&search, for_good, findings);
+            search.learnt = search.last + 1;
+        }
+        if (for_good)
+            search.fit = (Fit){.count = search.sum = 0};
+        if (search.sum == 0)
+            search.best = 0;
+    }
+    if (search.best >= ALARM_SUM)
+        report(&search, search.sum >= ALARM_SUM, findings);
+}

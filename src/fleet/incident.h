@@ -1,0 +1,30 @@
+/* An incident is the findings of one node that belong together. */
+#pragma once
+
+#include "fleet/record.h"
+
+typedef enum { FS_SPIKE, FS_TREND, FS_PERIODIC, FS_DIVERGENT, FS_SILENT } FsPattern;
+
+typedef struct {
+    const FsNodeRecord *node;
+    GPtrArray *findings; /* the node's FsFinding, one for each series, most guilty first */
+    int64_t start, end;  /* the starts of its first and last cell */
+    FsPattern pattern;
+    double score; /* from 0 to 1 */
+    bool critical;
+    uint32_t event; /* from 1, shared with incidents of other nodes; or 0 */
+} FsIncident;
+
+static inline const FsFinding *fs_incident_lead(const FsIncident *incident)
+{
+    return incident->findings->pdata[0];
+}
+
+const char *fs_pattern_name(FsPattern pattern);
+
+/* An array of FsIncident that frees what they own. */
+GArray *fs_incidents_new(void);
+
+/* Appends the incidents that end at `from` or later. The findings are weighed, and must then stay
+ * where they are. */
+void fs_incidents_gather(FsNodeRecord *node, int64_t from, GArray *incidents);

@@ -1,0 +1,105 @@
+#include "fleet/overlap.h"
+
+#include <math.h>
+
+enum { AFTERMATH = 12 * FS_HOUR };
+
+static bool overlaps(const FsFinding *a, const FsFinding *b, int64_t slack)
+{
+    return a->start < b->end + b->step + slack && b->start < a->end + a->step + slack;
+}
+
+static bool concerns(const FsFinding *divergence, const FsFinding *other)
+{
+    return other->series == divergence->series ||
+           (divergence->form == FS_LEFT_PARTNER && other->series == divergence->partner);
+}
+
+/* A sudden change also parts a series from its peers, but says more exactly when and how. */
+static bool accounts_for(const FsFinding *sudden, const FsFinding *divergence)
+{
+    if (!concerns(divergence, sudden) || !overlaps(sudden, divergence, divergence->step) ||
+        sudden->start >
+            divergence->start + MAX(2 * divergence->step, fs_finding_seconds(divergence) / 8))
+        return false;
+    if (sudden->form == FS_STEP)
+        return true;
+    return !divergence->unfinished &&
+           2 * fs_finding_seconds(sudden) >= fs_finding_seconds(divergence);
+}
+
+static bool explains_gradual(const FsFinding *cause, const FsFinding *effect)
+{
+    if (fs_form_is_divergence(effect->form))
+        return fs_form_is_gradual(cause->form)
+                   ? cause->form == FS_LEFT_PEERS && effect->form == FS_LEFT_PARTNER &&
+                         concerns(effect, cause) && overlaps(cause, effect, 0)
+                   : accounts_for(cause, effect);
+    return false;
+}
+
+/* Holding a value misses the expected course, and so does the return to life. */
+static bool freeze_explains(const FsFinding *freeze, const FsFinding *effect)
+{
+    return freeze->peers > 0 && !fs_form_is_silence(effect->form) &&
+           effect->start >= freeze->start - effect->step &&
+           effect->start <= freeze->end + 2 * effect->step;
+}
+
+static bool explains_first(const FsFinding *cause, const FsFinding *effect)
+{
+    if (cause->form == FS_FREEZE)
+        return freeze_explains(cause, effect);
+    if (fs_form_is_silence(cause->form))
+        return false;
+    /* With no peers to show that it should have moved, stillness is only a last resort. */
+    if (effect->form == FS_FREEZE)
+        return effect->peers == 0 && overlaps(cause, effect, 2 * effect->step);
+    return explains_gradual(cause, effect);
+}
+
+static bool explains_second(const FsFinding *cause, const FsFinding *effect)
+{
+    if (!fs_form_is_gradual(cause->form) || fs_form_is_silence(effect->form) ||
+        fs_form_is_divergence(effect->form) || !concerns(cause, effect) || cause == effect)
+        return false;
+    if (cause->form == FS_CREEP && effect->start <= cause->start)
+        return false;
+    return overlaps(cause, effect, AFTERMATH) && effect->end + effect->step > cause->start &&
+           (effect->series != cause->series ||
+            effect->distance <= 2 * fabs(cause->value - cause->expected));
+}
+
+static int by_start(const void *a, const void *b)
+{
+    int64_t left = ((const FsFinding *)a)->start, right = ((const FsFinding *)b)->start;
+    return (left > right) - (left < right);
+}
+
+/* Only findings that are near in time can explain each other. */
+static void drop_explained(FsNodeRecord *node,
+                           bool (*explains)(const FsFinding *, const FsFinding *))
+{
+    size_t count = node->findings->len;
+    g_autofree bool *dropped = g_new0(bool, count);
+    for (size_t i = 0; i < count; i++) {
+        const FsFinding *a = fs_record_finding(node, i);
+        for (size_t j = i + 1;
+             j < count && fs_record_finding(node, j)->start <= a->end + a->step + AFTERMATH; j++) {
+            dropped[j] |= explains(a, fs_record_finding(node, j));
+            dropped[i] |= explains(fs_record_finding(node, j), a);
+        }
+    }
+    guint kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!dropped[i])
+            *fs_record_finding(node, kept++) = *fs_record_finding(node, i);
+    g_array_set_size(node->findings, kept);
+}
+
+void fs_drop_explained_findings(FsNodeRecord *node)
+{
+    g_array_sort(node->findings, by_start);
+    drop_explained(node, explains_first);
+    drop_explained(node, explains_second);
+}

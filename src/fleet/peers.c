@@ -1,0 +1,229 @@
+#include "fleet/peers.h"
+
+#include <math.h>
+
+#include "base/parallel.h"
+#include "base/quantile.h"
+#include "fleet/follow.h"
+#include "fleet/sketch.h"
+
+enum {
+    MOST_BUCKETS = 4400,
+    LEAST_PEERS = 2,
+    ALIKE_ALARM = 20, /* hundredths: half way to the detector's bar */
+    FIRST_BUCKETS = 3,
+};
+
+#define LEAST_FIT 0.6
+
+typedef struct {
+    FsNodeRecord *node;
+    uint32_t series;
+} Member;
+
+/* All the cluster's series of one metric. */
+typedef struct {
+    GArray *members;
+    GArray *departures; /* of FsFinding, with the member's place as `partner` */
+} Metric;
+
+typedef struct {
+    FsBuckets buckets;
+    GArray *metrics;
+} Cluster;
+
+typedef struct {
+    uint32_t known, rising, falling;
+    float low, high; /* the two middle values */
+} Consensus;
+
+/* The middle node's width, and as much time around its start as is allowed. */
+static FsBuckets common_buckets(FsNodeRecord *const *nodes, size_t count)
+{
+    g_autofree float *values = g_new(float, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)nodes[i]->buckets.width;
+    int64_t width = (int64_t)fs_quantile(values, count, 0.5), first = INT64_MAX, last = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (float)nodes[i]->first;
+        first = MIN(first, fs_floor_div(nodes[i]->first, width));
+        last = MAX(last, fs_floor_div(MAX(nodes[i]->last, nodes[i]->first), width));
+    }
+    first = MAX(first, (int64_t)fs_quantile(values, count, 0.5) / width - MOST_BUCKETS / 2);
+    return (FsBuckets){width, first, (size_t)CLAMP(last - first + 1, 1, MOST_BUCKETS)};
+}
+
+/* Writes the member's profile on the cluster's buckets. A coarser one says too little, so is NaN.
+ */
+static void resample(Member member, FsBuckets to, float *values, int8_t *alarms)
+{
+    FsBuckets own = member.node->buckets;
+    const FsSeriesRecord *series = &member.node->series[member.series];
+    int64_t ratio = to.width / own.width;
+    for (size_t i = 0; i < to.count; i++) {
+        int64_t first = (to.first + (int64_t)i) * ratio - own.first;
+        float sum = 0, known = 0;
+        alarms[i] = 0;
+        for (int64_t j = MAX(first, 0); j < MIN(first + ratio, (int64_t)own.count); j++) {
+            sum += isnan(series->means[j]) ? 0 : series->means[j];
+            known += !isnan(series->means[j]);
+            if (abs(series->alarms[j]) > abs(alarms[i]))
+                alarms[i] = series->alarms[j];
+        }
+        values[i] = known > 0 ? sum / known : NAN;
+    }
+}
+
+/* Nodes sit at different levels, so each is measured from its own median, which this returns. */
+static float centre(float *values, size_t count, float *scratch)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        scratch[known] = values[i];
+        known += !isnan(values[i]);
+    }
+    float median = known ? fs_quantile(scratch, known, 0.5) : 0;
+    for (size_t i = 0; i < count; i++)
+        values[i] -= median;
+    return median;
+}
+
+static Consensus consensus_at(const float *values, const int8_t *alarms, size_t members,
+                              size_t stride, float *scratch)
+{
+    Consensus found = {.low = NAN, .high = NAN};
+    for (size_t at = 0; at < members * stride; at += stride) {
+        scratch[found.known] = values[at];
+        found.known += !isnan(values[at]);
+        found.rising += alarms[at] >= ALIKE_ALARM;
+        found.falling += alarms[at] <= -ALIKE_ALARM;
+    }
+    if (found.known <= LEAST_PEERS)
+        return found;
+    size_t middle = found.known / 2 - 1;
+    found.low = fs_select(scratch, found.known, middle);
+    found.high = INFINITY;
+    for (size_t i = middle + 1; i < found.known; i++)
+        found.high = MIN(found.high, scratch[i]);
+    return found;
+}
+
+static void count_alike(Member member, FsBuckets buckets, const Consensus *consensus,
+                        const float *values, const int8_t *alarms)
+{
+    for (size_t i = 0; i < member.node->findings->len; i++) {
+        FsFinding *finding = fs_record_finding(member.node, i);
+        if (finding->series != member.series || fs_form_is_silence(finding->form))
+            continue;
+        bool rises = fs_finding_rises(finding);
+        size_t first = fs_bucket_at(buckets, finding->start),
+               last = fs_bucket_at(buckets, finding->end);
+        for (size_t at = first; at <= MIN(last, first + FIRST_BUCKETS) && !isnan(values[at]);
+             at++) {
+            uint32_t alike = rises ? consensus[at].rising - (alarms[at] >= ALIKE_ALARM)
+                                   : consensus[at].falling - (alarms[at] <= -ALIKE_ALARM);
+            finding->peers = MAX(finding->peers, consensus[at].known - 1);
+            finding->peers_alike = MAX(finding->peers_alike, alike);
+        }
+    }
+}
+
+/* When many leave at once, it is the middle that moved or the cluster that split. */
+static void keep_the_few(Metric *metric, FsBuckets buckets, const Consensus *consensus)
+{
+    g_autofree uint32_t *away = g_new0(uint32_t, buckets.count);
+    FsFinding *found = (FsFinding *)metric->departures->data;
+    for (size_t i = 0; i < metric->departures->len; i++)
+        for (size_t at = fs_bucket_at(buckets, found[i].start);
+             at <= fs_bucket_at(buckets, found[i].end); at++)
+            away[at]++;
+    guint kept = 0;
+    for (size_t i = 0; i < metric->departures->len; i++) {
+        size_t middle = fs_bucket_at(buckets, found[i].start / 2 + found[i].end / 2);
+        found[i].peers = MAX(consensus[middle].known, 1) - 1;
+        found[i].peers_alike = away[middle] - 1;
+        if (4 * found[i].peers_alike < found[i].peers)
+            found[kept++] = found[i];
+    }
+    g_array_set_size(metric->departures, kept);
+}
+
+static bool compare_metric(size_t index, void *context, GError **error G_GNUC_UNUSED)
+{
+    const Cluster *cluster = context;
+    Metric *metric = &g_array_index(cluster->metrics, Metric, index);
+    const Member *members = (const Member *)metric->members->data;
+    size_t count = metric->members->len, length = cluster->buckets.count;
+    if (count < 2)
+        return true;
+    g_autofree float *values = g_new(float, count *length), *centres = g_new(float, count);
+    g_autofree float *scratch = g_new(float, MAX(count, length));
+    g_autofree int8_t *alarms = g_new(int8_t, count * length);
+    g_autofree Consensus *consensus = g_new(Consensus, length);
+    for (size_t i = 0; i < count; i++) {
+        resample(members[i], cluster->buckets, values + i * length, alarms + i * length);
+        centres[i] = centre(values + i * length, length, scratch);
+    }
+    for (size_t at = 0; at < length; at++)
+        consensus[at] = consensus_at(values + at, alarms + at, count, length, scratch);
+
+    for (uint32_t i = 0; i < count; i++) {
+        const float *own = values + i * length;
+        count_alike(members[i], cluster->buckets, consensus, own, alarms + i * length);
+        /* The median of the others: a node may not be its own guide. */
+        for (size_t at = 0; at < length; at++)
+            scratch[at] = own[at] <= consensus[at].low ? consensus[at].high : consensus[at].low;
+        fs_find_departures(
+            &(FsFollowing){
+                .buckets = cluster->buckets,
+                .values = own,
+                .guide = scratch,
+                .origin = members[i].node->series[members[i].series].origin + centres[i],
+                .least_fit = LEAST_FIT,
+                .blank = {.form = FS_LEFT_PEERS, .series = members[i].series, .partner = i},
+            },
+            metric->departures);
+    }
+    keep_the_few(metric, cluster->buckets, consensus);
+    return true;
+}
+
+static GArray *group_by_metric(FsNodeRecord *const *nodes, size_t count)
+{
+    GArray *metrics = g_array_new(false, false, sizeof(Metric));
+    g_autoptr(GHashTable) members_of = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t series = 0; series < nodes[i]->series_count; series++) {
+            char *name = nodes[i]->series[series].metric;
+            GArray *members = g_hash_table_lookup(members_of, name);
+            if (!members) {
+                members = g_array_new(false, false, sizeof(Member));
+                g_hash_table_insert(members_of, name, members);
+                g_array_append_val(
+                    metrics, ((Metric){members, g_array_new(false, false, sizeof(FsFinding))}));
+            }
+            g_array_append_val(members, ((Member){nodes[i], series}));
+        }
+    }
+    return metrics;
+}
+
+void fs_compare_peers(FsNodeRecord *const *nodes, size_t count, int threads)
+{
+    if (count < 2)
+        return;
+    g_autoptr(GArray) metrics = group_by_metric(nodes, count);
+    Cluster cluster = {common_buckets(nodes, count), metrics};
+    fs_parallel_for(metrics->len, threads, compare_metric, &cluster, NULL);
+    for (size_t i = 0; i < metrics->len; i++) {
+        Metric *metric = &g_array_index(metrics, Metric, i);
+        for (size_t j = 0; j < metric->departures->len; j++) {
+            FsFinding *finding = &g_array_index(metric->departures, FsFinding, j);
+            FsNodeRecord *node = g_array_index(metric->members, Member, finding->partner).node;
+            fs_sketch_from_profile(finding, node);
+            g_array_append_val(node->findings, *finding);
+        }
+        g_array_unref(metric->members);
+        g_array_unref(metric->departures);
+    }
+}

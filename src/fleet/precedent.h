@@ -1,0 +1,10 @@
+/* How often a series has done the same at other times. What it does every few days is its work. */
+#pragma once
+
+#include "fleet/record.h"
+
+/* The other days on which it went about as far. `peaks` has its highest cell in each bucket. */
+uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, const float *peaks);
+
+/* Raises each finding's `precedents` to the number of like findings in the weeks around it. */
+void fs_count_like_findings(FsNodeRecord *record);

@@ -1,0 +1,58 @@
+#include "fleet/ranking.h"
+
+#include "fleet/absence.h"
+#include "fleet/events.h"
+#include "fleet/impact.h"
+
+/* Both orders are stable, so ties stay in cluster, name and time order. */
+
+static int by_node_score(const void *left, const void *right)
+{
+    const FsNodeRecord *a = *(FsNodeRecord *const *)left, *b = *(FsNodeRecord *const *)right;
+    return (a->score < b->score) - (a->score > b->score);
+}
+
+static int by_gravity(const void *left, const void *right)
+{
+    const FsIncident *a = left, *b = right;
+    if (a->critical != b->critical)
+        return a->critical ? -1 : 1;
+    return (a->score < b->score) - (a->score > b->score);
+}
+
+/* Squares let one grave incident outweigh many slight ones. Mean scores order the calm nodes. */
+static double node_score(const FsNodeRecord *node, const GArray *incidents, guint first)
+{
+    double score = 0;
+    for (size_t i = 0; i < node->series_count; i++)
+        score += node->series[i].mean_score / (double)node->series_count;
+    for (guint i = first; i < incidents->len; i++) {
+        double gravity = g_array_index(incidents, FsIncident, i).score;
+        score += 100 * gravity * gravity;
+    }
+    return score;
+}
+
+FsRanking fs_rank(GPtrArray *records, int64_t from)
+{
+    FsNodeRecord **nodes = (FsNodeRecord **)records->pdata;
+    FsRanking ranking = {.nodes = records,
+                         .incidents = fs_incidents_new(),
+                         .blackout = fs_judge_absences(nodes, records->len)};
+    fs_weigh_findings(nodes, records->len);
+    for (guint i = 0; i < records->len; i++) {
+        guint first = ranking.incidents->len;
+        fs_incidents_gather(nodes[i], from, ranking.incidents);
+        nodes[i]->score = node_score(nodes[i], ranking.incidents, first);
+    }
+    g_ptr_array_sort(records, by_node_score);
+    g_array_sort(ranking.incidents, by_gravity);
+    ranking.events = fs_link_events(ranking.incidents);
+    return ranking;
+}
+
+void fs_ranking_clear(FsRanking *ranking)
+{
+    g_clear_pointer(&ranking->incidents, g_array_unref);
+    g_clear_pointer(&ranking->nodes, g_ptr_array_unref);
+}
