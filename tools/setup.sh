@@ -5,7 +5,7 @@ set -euo pipefail
 
 declare -A groups=(
     [build]="gcc libc6-dev make cmake pkgconf tzdata libglib2.0-dev libcsv-dev libarchive-dev
-             libuchardet-dev libyajl-dev"
+             libuchardet-dev libyajl-dev zlib1g-dev"
     [test]="python3-pytest python3-numpy python3-pandas"
     [lint]="clang-format clang-tidy jq shellcheck flake8 mypy python3-numpy"
     [bench]="python3-numpy python3-pandas python3-statsmodels"

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/time.h"
+
 /* A subcommand gets the arguments from its own name on. FS_ERROR_USAGE exits with 2, others 1. */
 typedef bool (*FsCommand)(int argc, char **argv, GError **error);
 
@@ -18,9 +20,22 @@ typedef struct {
     const char *examples;
 } FsCommandHelp;
 
-/* Reads the options, or prints the help and exits. `argv[0]` names the subcommand. */
-bool fs_command_parse(const FsCommandHelp *help, const GOptionEntry *entries, int argc, char **argv,
-                      GError **error);
+/* Reads the options, or prints the help and exits. `argv[0]` names the subcommand. `lists` is
+ * NULL-terminated, and each option in it takes a text or several. */
+bool fs_command_parse(const FsCommandHelp *help, const GOptionEntry *const *lists, int argc,
+                      char **argv, GError **error);
 
-/* Reads the value of an option such as --step. NULL, for not given, leaves `seconds` alone. */
+/* Prints a line on standard error. */
+void fs_command_tell(const char *prefix, const char *message);
+
+/* These read an option's value. NULL, for not given, leaves the result alone. */
+
 bool fs_command_duration(const char *option, const char *text, int64_t *seconds, GError **error);
+bool fs_command_count(const char *option, const char *text, int64_t least, int64_t most,
+                      int64_t *count, GError **error);
+bool fs_command_time(const char *option, const char *text, GTimeZone *zone, FsTime *time,
+                     GError **error);
+
+/* `choices` reads "table|json|csv", and the result counts from 0. */
+bool fs_command_choice(const char *option, const char *text, const char *choices, int *choice,
+                       GError **error);

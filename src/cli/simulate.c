@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -52,60 +51,34 @@ static bool parse_arguments(int argc, char **argv, Arguments *given, GError **er
         {"truth", 0, 0, G_OPTION_ARG_FILENAME, &given->truth, "List the faults here", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
-    return fs_command_parse(&help, entries, argc, argv, error);
-}
-
-/* Like fs_command_duration(), these three leave the result alone if `text` is NULL. */
-
-static bool read_count(const char *option, const char *text, int64_t least, int64_t most,
-                       int64_t *count, GError **error)
-{
-    return !text || g_ascii_string_to_signed(text, 10, least, most, count, NULL) ||
-           fs_fail(error, FS_ERROR_USAGE,
-                   "%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"", option,
-                   least, most, text);
-}
-
-static bool read_choice(const char *option, const char *text, const char *usual, const char *other,
-                        bool *is_other, GError **error)
-{
-    if (!text)
-        return true;
-    *is_other = g_str_equal(text, other);
-    return *is_other || g_str_equal(text, usual) ||
-           fs_fail(error, FS_ERROR_USAGE, "%s takes %s or %s, not \"%s\"", option, usual, other,
-                   text);
+    return fs_command_parse(&help, (const GOptionEntry *[]){entries, NULL}, argc, argv, error);
 }
 
 static bool read_start(const char *text, int64_t *start, GError **error)
 {
-    if (!text)
-        return true;
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autofree char *midnight = g_strconcat(text, "T00:00:00", NULL);
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text, utc);
-    if (!time)
-        time = g_date_time_new_from_iso8601(midnight, utc);
-    if (!time || g_date_time_to_unix(time) < 0 || g_date_time_get_microsecond(time) != 0)
-        return fs_fail(error, FS_ERROR_USAGE,
-                       "--start takes a whole second since 1970, such as 2026-01-05 or "
-                       "2026-01-05T08:00:00Z, not \"%s\"",
-                       text);
-    *start = g_date_time_to_unix(time);
-    return true;
+    FsTime time = *start * FS_NANOSECONDS;
+    if (!fs_command_time("--start", text, utc, &time, error))
+        return false;
+    *start = fs_time_seconds(time);
+    return (time >= 0 && time % FS_NANOSECONDS == 0) ||
+           fs_fail(error, FS_ERROR_USAGE, "--start takes a whole second since 1970, not \"%s\"",
+                   text);
 }
 
 static bool read_fleet(const Arguments *given, FsSimOptions *fleet, GError **error)
 {
     int64_t metrics = fleet->metrics, seed = (int64_t)fleet->seed;
-    if (!read_count("--nodes", given->nodes, 1, FS_SIM_MOST_NODES, &fleet->nodes, error) ||
-        !read_count("--metrics", given->metrics, 1, FS_SIM_MOST_METRICS, &metrics, error) ||
-        !read_count("--seed", given->seed, 0, INT64_MAX, &seed, error) ||
+    int bursty = fleet->bursty;
+    if (!fs_command_count("--nodes", given->nodes, 1, FS_SIM_MOST_NODES, &fleet->nodes, error) ||
+        !fs_command_count("--metrics", given->metrics, 1, FS_SIM_MOST_METRICS, &metrics, error) ||
+        !fs_command_count("--seed", given->seed, 0, INT64_MAX, &seed, error) ||
         !fs_command_duration("--duration", given->duration, &fleet->duration, error) ||
         !fs_command_duration("--step", given->step, &fleet->step, error) ||
         !read_start(given->start, &fleet->start, error) ||
-        !read_choice("--noise", given->noise, "normal", "bursty", &fleet->bursty, error))
+        !fs_command_choice("--noise", given->noise, "normal|bursty", &bursty, error))
         return false;
+    fleet->bursty = bursty;
     fleet->metrics = (int)metrics;
     fleet->seed = (uint64_t)seed;
     if (fleet->duration < fleet->step)
@@ -122,7 +95,7 @@ static FsSimulation *plan(const Arguments *given, GError **error)
         return NULL;
     int64_t faults = fs_sim_default_faults(fleet.nodes);
     int64_t most_faults = MIN(fleet.nodes, FS_SIM_MOST_FAULTS);
-    if (!read_count("--faults", given->faults, 0, most_faults, &faults, error))
+    if (!fs_command_count("--faults", given->faults, 0, most_faults, &faults, error))
         return NULL;
     g_autoptr(FsSimulation) simulation = fs_simulation_new(&fleet, faults);
     if (given->faults && fs_simulation_fault_count(simulation) < faults) {
@@ -179,12 +152,14 @@ static bool write_samples(const FsSimulation *simulation, FsSimCsvOptions table,
 bool fs_command_simulate(int argc, char **argv, GError **error)
 {
     g_auto(Arguments) given = {0};
-    FsSimCsvOptions table = {0};
+    int long_format = false, time_order = false;
     if (!parse_arguments(argc, argv, &given, error) ||
-        !read_choice("--format", given.format, "wide", "long", &table.long_format, error) ||
-        !read_choice("--order", given.order, "node", "time", &table.time_order, error))
+        !fs_command_choice("--format", given.format, "wide|long", &long_format, error) ||
+        !fs_command_choice("--order", given.order, "node|time", &time_order, error))
         return false;
     g_autoptr(FsSimulation) simulation = plan(&given, error);
     return simulation && (!given.truth || write_truth(simulation, given.truth, error)) &&
-           write_samples(simulation, table, error);
+           write_samples(simulation,
+                         (FsSimCsvOptions){.long_format = long_format, .time_order = time_order},
+                         error);
 }

@@ -2,17 +2,13 @@
 
 #include <string.h>
 
+#include "series/node.h"
+
 enum { CONVINCING_NUMBERS = 8 };
 
 bool fs_metric_is_wanted(const char *const *globs, const char *metric)
 {
-    if (!globs)
-        return true;
-    g_autofree char *bare = g_strndup(metric, strcspn(metric, "{"));
-    for (; *globs; globs++)
-        if (g_pattern_match_simple(*globs, metric) || g_pattern_match_simple(*globs, bare))
-            return true;
-    return false;
+    return !globs || fs_metric_matches(metric, globs);
 }
 
 static bool check_names(const FsHeader *header, const char *file, GError **error)

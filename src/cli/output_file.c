@@ -1,0 +1,69 @@
+#include "cli/output_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+static bool fail_to_write(const FsOutputFile *output, GError **error)
+{
+    return fs_fail(error, FS_ERROR_SYSTEM, "cannot write %s: %s", output->name, g_strerror(errno));
+}
+
+static bool is_among(const char *path, char *const *sources)
+{
+    for (; *sources; sources++) {
+        g_autofree char *source =
+            realpath(g_str_equal(*sources, "-") ? "/dev/stdin" : *sources, NULL);
+        if (source && g_str_has_prefix(path, source) &&
+            (!path[strlen(source)] || path[strlen(source)] == '/'))
+            return true;
+    }
+    return false;
+}
+
+bool fs_output_open(FsOutputFile *output, const char *name, char *const *sources, GError **error)
+{
+    struct stat status = {.st_mode = S_IFREG | 0666};
+    *output = (FsOutputFile){.name = name};
+    bool exists = stat(name, &status) == 0;
+    if (!S_ISREG(status.st_mode))
+        return (output->file = fopen(name, "we")) || fail_to_write(output, error);
+
+    output->target = exists ? realpath(name, NULL) : g_strdup(name);
+    if (!output->target)
+        return fail_to_write(output, error);
+    if (exists && is_among(output->target, sources))
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "%s is part of the input; write to a place outside it", name);
+    g_autofree char *draft = g_strconcat(output->target, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, (int)(status.st_mode & 0777));
+    if (descriptor < 0)
+        return fail_to_write(output, error);
+    output->draft = g_steal_pointer(&draft);
+    output->file = fdopen(descriptor, "w");
+    return true;
+}
+
+bool fs_output_commit(FsOutputFile *output, GError **error)
+{
+    bool intact = !ferror(output->file);
+    if (fclose(g_steal_pointer(&output->file)) != 0 || !intact ||
+        (output->draft && rename(output->draft, output->target) != 0))
+        return fail_to_write(output, error);
+    g_clear_pointer(&output->draft, g_free);
+    return true;
+}
+
+void fs_output_clear(FsOutputFile *output)
+{
+    if (output->file)
+        fclose(output->file);
+    if (output->draft)
+        unlink(output->draft);
+    g_free(output->draft);
+    g_free(output->target);
+}

@@ -1,0 +1,166 @@
+#include "cli/scoring_options.h"
+
+#include <math.h>
+#include <sched.h>
+
+#include "base/error.h"
+#include "detect/clouddet.h"
+
+enum { MOST_THREADS = 1024, PATTERNS = 3 };
+
+/* The options as typed; NULL where not given. */
+typedef struct {
+    char *from, *to, *step, *detector, *window, *aggregate, *threshold, *timezone, *threads;
+} Arguments;
+
+static void arguments_clear(Arguments *given)
+{
+    char *texts[] = {given->from,      given->to,       given->step,
+                     given->detector,  given->window,   given->aggregate,
+                     given->threshold, given->timezone, given->threads};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
+
+static bool read_number(const char *text, double *number)
+{
+    char *end = NULL;
+    *number = g_ascii_strtod(text, &end);
+    return end != text && !*end && isfinite(*number);
+}
+
+static bool read_aggregate(const char *text, FsDetectorOptions *options, GError **error)
+{
+    int choice = FS_AGGREGATE_WEIGHTED;
+    if (fs_command_choice("", text, "mean|max|min", &choice, NULL)) {
+        options->aggregate = (FsAggregate)choice;
+        return true;
+    }
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    double weights[PATTERNS], sum = 0;
+    bool valid = g_strv_length(parts) == PATTERNS;
+    for (int i = 0; i < PATTERNS && valid; i++) {
+        valid = read_number(parts[i], &weights[i]) && weights[i] >= 0;
+        sum += weights[i];
+    }
+    if (!valid || sum <= 0 || !isfinite(sum))
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--aggregate takes max, min, mean, or weights for periodic, trend and spike "
+                       "such as 1,1,2, not \"%s\"",
+                       text);
+    for (int i = 0; i < PATTERNS; i++)
+        options->weights[i] = (float)(weights[i] / sum);
+    return true;
+}
+
+static bool read_detector(const Arguments *given, FsScanOptions *scan, GError **error)
+{
+    FsScoringOptions *scoring = &scan->scoring;
+    bool shapes_clouddet = given->window || given->aggregate;
+    int clouddet = shapes_clouddet;
+    int64_t window = FS_CLOUDDET_DEFAULT_WINDOW;
+    scoring->detector_options =
+        (FsDetectorOptions){.weights = {1.F / 3, 1.F / 3, 1.F / 3}, .tuning = &fs_default_tuning};
+    if (!fs_command_choice("--detector", given->detector, "online|clouddet", &clouddet, error) ||
+        !fs_command_count("--window", given->window, FS_CLOUDDET_LEAST_WINDOW,
+                          FS_CLOUDDET_MOST_WINDOW, &window, error) ||
+        !read_aggregate(given->aggregate, &scoring->detector_options, error))
+        return false;
+    if (shapes_clouddet && !clouddet)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--window and --aggregate are for --detector clouddet");
+    scoring->detector = clouddet ? &fs_clouddet_detector : &fs_online_detector;
+    scoring->detector_options.window = (int)window;
+
+    double threshold = scoring->detector->threshold(&scoring->detector_options);
+    if (given->threshold &&
+        !(read_number(given->threshold, &threshold) && threshold > 0 && threshold <= 1))
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--threshold takes a number above 0 and up to 1, not \"%s\"",
+                       given->threshold);
+    scan->threshold = (float)threshold;
+    return true;
+}
+
+static bool read_times(const Arguments *given, FsScanOptions *scan, GError **error)
+{
+    FsScoringOptions *scoring = &scan->scoring;
+    scoring->zone = g_time_zone_new_identifier(given->timezone ? given->timezone : "UTC");
+    if (!scoring->zone)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--timezone takes a zone such as Europe/Amsterdam or +02:00, not \"%s\"",
+                       given->timezone);
+    FsTime from = INT64_MIN, to = INT64_MAX - 1;
+    if (!fs_command_time("--from", given->from, scoring->zone, &from, error) ||
+        !fs_command_time("--to", given->to, scoring->zone, &to, error) ||
+        !fs_command_duration("--step", given->step, &scoring->grid.step, error))
+        return false;
+    scan->from = fs_time_seconds(from);
+    scoring->grid.until = to + 1;
+    return from <= to || fs_fail(error, FS_ERROR_USAGE, "--from is later than --to");
+}
+
+/* Those that this process may run on. */
+static int processors(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MOST_THREADS;
+}
+
+bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOptionEntry *own,
+                    int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) given = {0};
+    const GOptionArg text = G_OPTION_ARG_STRING, texts = G_OPTION_ARG_STRING_ARRAY;
+    const GOptionEntry entries[] = {
+        {"from", 0, 0, text, &given.from, "Report from this time; learn from before it", "TIME"},
+        {"to", 0, 0, text, &given.to, "Report up to this time", "TIME"},
+        {"timezone", 0, 0, text, &given.timezone, "Of local days, and times with no zone (UTC)",
+         "ZONE"},
+        {"step", 0, 0, text, &given.step, "Length of a grid cell (each series' own)", "D"},
+        {"metric", 0, 0, texts, &setup->metrics, "Only these metrics; may repeat", "GLOB"},
+        {"counter", 0, 0, texts, &setup->counters, "Score these as rates; may repeat", "GLOB"},
+        {"gauge", 0, 0, texts, &setup->gauges, "Never score these as rates; may repeat", "GLOB"},
+        {"detector", 0, 0, text, &given.detector, "Ours, or the paper's (online)",
+         "online|clouddet"},
+        {"window", 0, 0, text, &given.window, "For clouddet: points to look back (50)", "L"},
+        {"aggregate", 0, 0, text, &given.aggregate, "For clouddet: joins its 3 scores (mean)",
+         "max|min|mean|W,W,W"},
+        {"threshold", 0, 0, text, &given.threshold, "Opens an incident; higher is quieter (0.5)",
+         "SCORE"},
+        {"threads", 0, 0, text, &given.threads, "Threads to use (one per processor)", "N"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &setup->sources, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    int64_t threads = MIN(processors(), (int)g_get_num_processors());
+    if (!fs_command_parse(help, (const GOptionEntry *[]){own, entries, NULL}, argc, argv, error) ||
+        !read_detector(&given, &setup->scan, error) || !read_times(&given, &setup->scan, error) ||
+        !fs_command_count("--threads", given.threads, 1, MOST_THREADS, &threads, error))
+        return false;
+    setup->detector_given = given.detector;
+    setup->threshold_given = given.threshold;
+    setup->scan.threads = (int)threads;
+    setup->scan.scoring.grid.kinds =
+        (FsKindRules){(const char *const *)setup->counters, (const char *const *)setup->gauges};
+    return setup->sources || fs_fail(error, FS_ERROR_USAGE,
+                                     "name a file, a folder, an archive, or - for standard input");
+}
+
+void fs_setup_clear(FsScoringSetup *setup)
+{
+    g_strfreev(setup->sources);
+    g_strfreev(setup->metrics);
+    g_strfreev(setup->counters);
+    g_strfreev(setup->gauges);
+    g_clear_pointer(&setup->scan.scoring.zone, g_time_zone_unref);
+}
+
+FsInput *fs_setup_open_input(const FsScoringSetup *setup, FsProgress *progress, GError **error)
+{
+    FsInputOptions options = {.zone = setup->scan.scoring.zone,
+                              .metrics = (const char *const *)setup->metrics,
+                              .threads = setup->scan.threads,
+                              .progress = progress};
+    return fs_input_open((const char *const *)setup->sources, &options, error);
+}

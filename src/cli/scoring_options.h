@@ -1,0 +1,19 @@
+/* The sources and options of every command that scores. */
+#pragma once
+
+#include "cli/command.h"
+#include "pipeline/scan.h"
+
+typedef struct {
+    GStrv sources, metrics, counters, gauges;
+    bool detector_given, threshold_given;
+    FsScanOptions scan; /* without `progress` and `cells` */
+} FsScoringSetup;
+
+/* Reads these options and the command's `own`. */
+bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOptionEntry *own,
+                    int argc, char **argv, GError **error);
+void fs_setup_clear(FsScoringSetup *setup);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsScoringSetup, fs_setup_clear)
+
+FsInput *fs_setup_open_input(const FsScoringSetup *setup, FsProgress *progress, GError **error);

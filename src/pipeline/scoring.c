@@ -1,0 +1,169 @@
+#include "pipeline/scoring.h"
+
+#include "detect/node_score.h"
+
+/* A block of this many cells stays in the second-level cache. */
+enum { BLOCK_CELLS = 8192, FEWEST_ROWS = 32, MOST_ROWS = 512 };
+
+/* The series of one step. */
+typedef struct {
+    int64_t step;
+    GPtrArray *cursors;
+    FsBlock *block;
+    void *scorer;
+} Group;
+
+typedef struct {
+    const FsScoringTask *task;
+    FsColumn *columns;
+    FsNodeScorer *scorer;
+} Member;
+
+/* The nodes whose finest step is the same. */
+typedef struct {
+    const FsScoringOptions *options;
+    int64_t step;
+    size_t rows;
+    GArray *groups, *members;
+} Run;
+
+static int64_t finest_step(const FsScoringTask *task)
+{
+    int64_t step = INT64_MAX;
+    for (size_t i = 0; i < task->node->series->len; i++)
+        step = MIN(step, task->cursors[i].step);
+    return step;
+}
+
+static Group *group_for(Run *run, int64_t step)
+{
+    for (size_t i = 0; i < run->groups->len; i++)
+        if (g_array_index(run->groups, Group, i).step == step)
+            return &g_array_index(run->groups, Group, i);
+    g_array_append_val(run->groups, ((Group){.step = step, .cursors = g_ptr_array_new()}));
+    return &g_array_index(run->groups, Group, run->groups->len - 1);
+}
+
+static void add_member(Run *run, const FsScoringTask *task)
+{
+    size_t series = task->node->series->len;
+    Member member = {
+        task, g_new(FsColumn, series),
+        fs_node_scorer_new(run->options->detector, run->options->detector_options.tuning, series)};
+    for (size_t i = 0; i < series; i++) {
+        GPtrArray *cursors = group_for(run, task->cursors[i].step)->cursors;
+        member.columns[i].index = cursors->len;
+        g_ptr_array_add(cursors, &task->cursors[i]);
+    }
+    g_array_append_val(run->members, member);
+}
+
+static void open_groups(Run *run)
+{
+    run->rows =
+        CLAMP(BLOCK_CELLS / group_for(run, run->step)->cursors->len, FEWEST_ROWS, MOST_ROWS);
+    for (size_t i = 0; i < run->groups->len; i++) {
+        Group *group = &g_array_index(run->groups, Group, i);
+        size_t series = group->cursors->len;
+        group->block = fs_block_new(series, group->step, run->rows * run->step / group->step + 1);
+        group->scorer =
+            run->options->detector->open(&run->options->detector_options, series, group->step);
+    }
+    for (size_t i = 0; i < run->members->len; i++) {
+        Member *member = &g_array_index(run->members, Member, i);
+        for (size_t j = 0; j < member->task->node->series->len; j++)
+            member->columns[j].block = group_for(run, member->task->cursors[j].step)->block;
+    }
+}
+
+static void close_run(Run *run)
+{
+    for (size_t i = 0; i < run->groups->len; i++) {
+        Group *group = &g_array_index(run->groups, Group, i);
+        g_ptr_array_unref(group->cursors);
+        fs_block_free(group->block);
+        run->options->detector->close(group->scorer);
+    }
+    for (size_t i = 0; i < run->members->len; i++) {
+        g_free(g_array_index(run->members, Member, i).columns);
+        fs_node_scorer_free(g_array_index(run->members, Member, i).scorer);
+    }
+    g_array_unref(run->groups);
+    g_array_unref(run->members);
+}
+
+static int64_t next_time(const Run *run)
+{
+    int64_t time = INT64_MAX;
+    for (size_t i = 0; i < run->groups->len; i++) {
+        const GPtrArray *cursors = g_array_index(run->groups, Group, i).cursors;
+        for (size_t column = 0; column < cursors->len; column++) {
+            int64_t next = fs_grid_next(cursors->pdata[column]);
+            time = MIN(time, next);
+        }
+    }
+    return time;
+}
+
+/* Scores the cells that start from `from` and before `to`. */
+static void score_group(Group *group, const FsScoringOptions *options, int64_t from, int64_t to)
+{
+    FsBlock *block = group->block;
+    fs_block_clear(block, fs_floor_div(from - 1, group->step) + 1);
+    for (size_t column = 0; column < block->series; column++)
+        fs_grid_fill(group->cursors->pdata[column], block, column,
+                     fs_floor_div(to - 1, group->step) + 1);
+    for (size_t row = 0; row < block->rows; row++)
+        block->clock[row] = fs_time_local(options->zone, fs_block_time(block, row));
+    if (block->rows > 0)
+        options->detector->score(group->scorer, block);
+}
+
+static void play(Run *run, FsBlockVisitor visit)
+{
+    float alarm[MOST_ROWS], score[MOST_ROWS];
+    for (int64_t time; (time = next_time(run)) != INT64_MAX;) {
+        FsNodeBlock node = {.step = run->step,
+                            .first_cell = fs_floor_div(time, run->step),
+                            .alarm = alarm,
+                            .score = score};
+        int64_t from = node.first_cell * run->step;
+        for (size_t i = 0; i < run->groups->len; i++) {
+            Group *group = &g_array_index(run->groups, Group, i);
+            score_group(group, run->options, from, from + (int64_t)run->rows * run->step);
+            if (group->block->rows > 0)
+                node.rows =
+                    MAX(node.rows, fs_node_row(&node, group->block, group->block->rows - 1) + 1);
+        }
+        for (size_t i = 0; i < run->members->len; i++) {
+            Member *member = &g_array_index(run->members, Member, i);
+            node.series = member->task->node->series->len;
+            node.columns = member->columns;
+            fs_node_score(member->scorer, &node);
+            visit(&node, member->task->context);
+        }
+    }
+}
+
+void fs_score_nodes(const FsScoringTask *tasks, size_t count, const FsScoringOptions *options,
+                    FsBlockVisitor visit)
+{
+    g_autofree bool *done = g_new0(bool, count);
+    for (size_t first = 0; first < count; first++) {
+        if (done[first])
+            continue;
+        Run run = {.options = options,
+                   .step = finest_step(&tasks[first]),
+                   .groups = g_array_new(false, false, sizeof(Group)),
+                   .members = g_array_new(false, false, sizeof(Member))};
+        for (size_t i = first; i < count; i++) {
+            if (finest_step(&tasks[i]) != run.step)
+                continue;
+            add_member(&run, &tasks[i]);
+            done[i] = true;
+        }
+        open_groups(&run);
+        play(&run, visit);
+        close_run(&run);
+    }
+}

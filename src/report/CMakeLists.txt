@@ -1,0 +1,3 @@
+pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl)
+
+add_layer(report USES fs_pipeline PkgConfig::YAJL)

@@ -1,0 +1,109 @@
+#include "report/report.h"
+
+#include <inttypes.h>
+
+#include "report/text.h"
+
+/* The detector has seen each hour of the week twice by then. */
+enum { LEARNING_TIME = 2 * FS_WEEK };
+
+static void measure_range(FsReport *report, int64_t from)
+{
+    int64_t first = INT64_MAX, last = INT64_MIN;
+    g_autoptr(GHashTable) votes = g_hash_table_new(g_int64_hash, g_int64_equal);
+    size_t most_votes = 0;
+    for (size_t i = 0; i < report->ranking->nodes->len; i++) {
+        FsNodeRecord *node = report->ranking->nodes->pdata[i];
+        report->series += node->series_count;
+        for (size_t j = 0; j < node->series_count; j++) {
+            int64_t *step = &node->series[j].step;
+            size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(votes, step)) + 1;
+            g_hash_table_insert(votes, step, GSIZE_TO_POINTER(count));
+            if (count > most_votes || (count == most_votes && *step < report->step))
+                most_votes = count, report->step = *step;
+        }
+        if (fs_record_has_cells(node))
+            first = MIN(first, node->first), last = MAX(last, node->last);
+    }
+    report->from = MAX(first, from);
+    report->to = last;
+    report->history = first < from ? from - first : 0;
+}
+
+static void count_short_series(FsReport *report, const FsScoringOptions *scoring)
+{
+    int needed = scoring->detector->warm_up(&scoring->detector_options);
+    FsSkipped skipped = {0};
+    for (size_t i = 0; i < report->ranking->nodes->len; i++) {
+        const FsNodeRecord *node = report->ranking->nodes->pdata[i];
+        for (const FsSeriesRecord *series = node->series;
+             series < node->series + node->series_count; series++) {
+            if (series->cells > (uint64_t)needed || skipped.count++ > 0)
+                continue;
+            g_autofree char *first =
+                g_strdup_printf("%s of %s has %" PRIu64 " of the %d points needed", series->metric,
+                                node->name, series->cells, needed + 1);
+            skipped.first = g_string_chunk_insert(report->texts, first);
+        }
+    }
+    skipped.what = "series too short to score";
+    if (skipped.count > 0)
+        g_array_append_val(report->skipped, skipped);
+}
+
+static void add_notes(FsReport *report, const FsScanOptions *options)
+{
+    char number[FS_COUNT_TEXT_SIZE], duration[FS_DURATION_TEXT_SIZE];
+    for (size_t i = 0; i < report->skipped->len; i++) {
+        const FsSkipped *skipped = &g_array_index(report->skipped, FsSkipped, i);
+        g_ptr_array_add(report->notes,
+                        g_strdup_printf("Skipped %s: %s (%s%s).", skipped->what,
+                                        fs_text_count(skipped->count, number),
+                                        skipped->count > 1 ? "first: " : "", skipped->first));
+    }
+    if (report->totals.repeats > 0)
+        g_ptr_array_add(report->notes,
+                        g_strdup_printf("Samples replaced by a later one with the same time: %s.",
+                                        fs_text_count(report->totals.repeats, number)));
+    if (report->ranking->blackout > 0)
+        g_ptr_array_add(
+            report->notes,
+            g_strdup_printf("No node reported for %s, which is taken for a gap in collection.",
+                            fs_duration_describe(report->ranking->blackout, duration)));
+    if (report->to < report->from)
+        g_ptr_array_add(report->notes, g_strdup("There is no data in the range to report."));
+    else if (options->scoring.detector == &fs_online_detector &&
+             report->ranking->incidents->len > 0 &&
+             report->to - report->from + report->history + report->step < LEARNING_TIME)
+        g_ptr_array_add(
+            report->notes,
+            g_strdup("With under two weeks of data, a weekly routine can look like an incident."));
+}
+
+FsReport fs_report_new(const FsRanking *ranking, FsInput *input, const FsScanOptions *options,
+                       size_t top)
+{
+    FsReport report = {.ranking = ranking,
+                       .detector = options->scoring.detector->name,
+                       .threshold = options->threshold,
+                       .top = top,
+                       .totals = fs_input_totals(input),
+                       .skipped = g_array_new(false, false, sizeof(FsSkipped)),
+                       .notes = g_ptr_array_new_with_free_func(g_free),
+                       .texts = g_string_chunk_new(128)};
+    const GArray *skipped = fs_input_skipped(input);
+    g_array_append_vals(report.skipped, skipped->data, skipped->len);
+    for (size_t i = 0; i < ranking->incidents->len; i++)
+        report.critical += fs_report_incident(&report, i)->critical;
+    measure_range(&report, options->from);
+    count_short_series(&report, &options->scoring);
+    add_notes(&report, options);
+    return report;
+}
+
+void fs_report_clear(FsReport *report)
+{
+    g_array_unref(report->skipped);
+    g_ptr_array_unref(report->notes);
+    g_string_chunk_free(report->texts);
+}

@@ -1,0 +1,54 @@
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <string.h>
+
+char *fs_text_count(uint64_t count, char text[FS_COUNT_TEXT_SIZE])
+{
+    char digits[FS_COUNT_TEXT_SIZE], *out = text;
+    int length = g_snprintf(digits, sizeof digits, "%" PRIu64, count);
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            *out++ = ',';
+        *out++ = digits[i];
+    }
+    *out = '\0';
+    return text;
+}
+
+void fs_text_append_printable(GString *out, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        g_string_append_unichar(out, g_unichar_isprint(letter) ? letter : 0xfffd);
+    }
+}
+
+void fs_text_append_cell(GString *out, const char *text)
+{
+    bool quoted = text[strcspn(text, ",;\t\"\r\n")];
+    if (quoted)
+        g_string_append_c(out, '"');
+    char first = text[strspn(text, " ")];
+    if (first && strchr("=+-@\t\r", first))
+        g_string_append_c(out, '\'');
+    for (; *text; text++) {
+        if (*text == '"')
+            g_string_append_c(out, '"');
+        g_string_append_c(out, *text);
+    }
+    if (quoted)
+        g_string_append_c(out, '"');
+}
+
+size_t fs_text_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar letter = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
+    }
+    return width;
+}
