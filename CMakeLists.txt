@@ -29,13 +29,12 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
 include(cmake/Layers.cmake)
 
 # Lowest first: a layer may include only those that it names in USES, and theirs.
-foreach(layer base series input detect fleet pipeline report simulate cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+foreach(layer base series input detect fleet pipeline evaluate report simulate cli)
+  add_subdirectory(src/${layer})
 endforeach()
 
 if(FORESTALL_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

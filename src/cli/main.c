@@ -11,6 +11,7 @@ static const struct {
     FsCommand run;
 } commands[] = {
     {"scan", "Find, rank and explain the incidents in metric files", fs_command_scan},
+    {"evaluate", "Measure the detectors against your own labels", fs_command_evaluate},
     {"simulate", "Write a synthetic fleet with known faults, as CSV", fs_command_simulate},
 };
 

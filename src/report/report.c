@@ -51,16 +51,20 @@ static void count_short_series(FsReport *report, const FsScoringOptions *scoring
         g_array_append_val(report->skipped, skipped);
 }
 
+char *fs_skipped_note(const FsSkipped *skipped)
+{
+    char number[FS_COUNT_TEXT_SIZE];
+    return g_strdup_printf("Skipped %s: %s (%s%s).", skipped->what,
+                           fs_text_count(skipped->count, number),
+                           skipped->count > 1 ? "first: " : "", skipped->first);
+}
+
 static void add_notes(FsReport *report, const FsScanOptions *options)
 {
     char number[FS_COUNT_TEXT_SIZE], duration[FS_DURATION_TEXT_SIZE];
-    for (size_t i = 0; i < report->skipped->len; i++) {
-        const FsSkipped *skipped = &g_array_index(report->skipped, FsSkipped, i);
+    for (size_t i = 0; i < report->skipped->len; i++)
         g_ptr_array_add(report->notes,
-                        g_strdup_printf("Skipped %s: %s (%s%s).", skipped->what,
-                                        fs_text_count(skipped->count, number),
-                                        skipped->count > 1 ? "first: " : "", skipped->first));
-    }
+                        fs_skipped_note(&g_array_index(report->skipped, FsSkipped, i)));
     if (report->totals.repeats > 0)
         g_ptr_array_add(report->notes,
                         g_strdup_printf("Samples replaced by a later one with the same time: %s.",

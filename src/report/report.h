@@ -25,6 +25,9 @@ FsReport fs_report_new(const FsRanking *ranking, FsInput *input, const FsScanOpt
 void fs_report_clear(FsReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsReport, fs_report_clear)
 
+/* Release it with g_free. */
+char *fs_skipped_note(const FsSkipped *skipped);
+
 static inline const FsIncident *fs_report_incident(const FsReport *report, size_t index)
 {
     return &g_array_index(report->ranking->incidents, FsIncident, index);

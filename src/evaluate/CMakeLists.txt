@@ -1,0 +1,1 @@
+add_layer(evaluate USES fs_pipeline)

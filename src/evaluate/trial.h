@@ -1,0 +1,29 @@
+/* Scores one labelled node, alone, and keeps what is needed to hold the result against its labels.
+ */
+#pragma once
+
+#include "pipeline/scoring.h"
+
+/* Takes the series of that name, in any letter case, out of the node. False if it has none. */
+bool fs_node_take_series(FsNode *node, const char *metric, FsSeries *taken);
+
+/* Places in a trial's arrays. */
+typedef struct {
+    size_t first, last;
+} FsSpan;
+
+typedef struct {
+    int64_t step;
+    GArray *times;        /* of int64_t: the start of each cell in which the node has a value */
+    GArray *scores;       /* of float: the node's score in each */
+    GPtrArray *incidents; /* for each threshold, a GArray of FsSpan; silences are left out */
+} FsTrial;
+
+/* Cells and incidents that end before `from`, in seconds, are left out. */
+FsTrial fs_trial_run(const FsNode *node, const FsScoringOptions *options, int64_t from,
+                     const float *thresholds, size_t threshold_count);
+void fs_trial_clear(FsTrial *trial);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsTrial, fs_trial_clear)
+
+/* For each cell, whether a label within it is other than 0. Release it with g_free. */
+bool *fs_trial_labels(const FsTrial *trial, const FsSeries *labels);
