@@ -217,7 +217,7 @@ static void finish_column(Scorer *scorer, FsBlock *block, size_t column, Rows ro
         block->spike[at] = spike;
         block->score[at] = fs_clouddet_aggregate(&scorer->options, point->periodic, trend, spike);
         block->alarm[at] = block->score[at];
-        block->shift[at] = 0;
+        block->shift[at] = block->energy[at] = 0;
     }
 }
 

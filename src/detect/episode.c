@@ -5,17 +5,32 @@
 
 #include <math.h>
 
-enum { PATIENCE = 12 * FS_HOUR, PATIENCE_CELLS = 12, LONGEST_PAUSE = 6 * FS_HOUR };
+enum {
+    PATIENCE = 12 * FS_HOUR,
+    PATIENCE_CELLS = 12,
+    LONGEST_PAUSE = 6 * FS_HOUR,
+    EARLY_CELLS = 12,
+    PAUSE_CELLS = 20,
+    FADING_CELLS = 30,
+};
 
 /* A series joins its node's alarm from this share of the threshold. */
 #define ACCOMPLICE 0.6F
+
+/* A series is still away while it is this far from its course, and this share of its furthest. */
+#define AWAY_SPREADS 5
+#define AWAY_SHARE 0.35F
+
+#define SOMEWHAT_PERIODIC 0.25F
+#define MOSTLY_PERIODIC 0.65F
 
 typedef struct {
     int64_t time;
     double reading;
     float miss, shift, spread;
-    float alarm; /* the node's, or 0 if there is none or this series has no part in it */
-    bool gradual, periodic;
+    float alarm;    /* the node's, or 0 if there is none or this series has no part in it */
+    float periodic; /* the share of the miss that is the routine's */
+    bool gradual;
 } Cell;
 
 static bool has_settled(const FsEpisode *episode, int64_t seconds)
@@ -23,36 +38,57 @@ static bool has_settled(const FsEpisode *episode, int64_t seconds)
     return seconds >= MAX(PATIENCE, PATIENCE_CELLS * episode->finding.step);
 }
 
-/* A longer episode may pause for longer. */
-static int64_t longest_pause(const FsEpisode *episode, const FsTuning *tuning)
+static float periodic_share(const FsEpisode *episode)
 {
-    int64_t least = (int64_t)tuning->gap_cells * episode->finding.step;
-    int64_t lasted = episode->gradual ? INT64_MAX : episode->last_alarm - episode->finding.start;
-    return MAX(MIN(least, LONGEST_PAUSE), MIN(lasted, LONGEST_PAUSE));
+    return episode->periodic / (episode->sides[0] + episode->sides[1]);
 }
 
-static FsForm form_of(const FsEpisode *episode, bool stayed)
+/* A longer episode may pause for longer. */
+static int64_t longest_pause(const FsEpisode *episode)
+{
+    int64_t step = episode->finding.step, pause = episode->last_alarm - episode->finding.start;
+    if (episode->gradual)
+        pause = LONGEST_PAUSE;
+    else if (periodic_share(episode) > SOMEWHAT_PERIODIC)
+        pause = episode->last_away - episode->finding.start;
+    pause = MAX(pause, PAUSE_CELLS * step);
+    return MAX(MIN(pause, LONGEST_PAUSE), 2 * step);
+}
+
+static FsForm form_of(const FsEpisode *episode, bool new_level)
 {
     float below = episode->sides[0], above = episode->sides[1];
-    bool periodic = episode->periodic > 0.6F * (below + above);
-    if (episode->turns >= 2 && MIN(below, above) > 0.25F * (below + above) &&
-        episode->periodic > 0.3F * (below + above))
+    if (episode->turns > 0 && MIN(below, above) > 0.2F * (below + above) &&
+        periodic_share(episode) > SOMEWHAT_PERIODIC)
         return FS_NEW_RHYTHM;
     if (episode->gradual)
         return FS_CREEP;
-    return stayed ? FS_STEP : periodic ? FS_OFF_ROUTINE : FS_EXCURSION;
+    if (new_level && episode->finding.unfinished)
+        return FS_STEP;
+    return periodic_share(episode) > MOSTLY_PERIODIC ? FS_OFF_ROUTINE
+           : new_level                               ? FS_STEP
+                                                     : FS_EXCURSION;
 }
 
-static void close_episode(FsEpisode *episode, bool stayed, GArray *findings)
+/* A series that stays away for long and then only fades back did not return: it had a new level. */
+static bool has_faded(const FsEpisode *episode)
+{
+    int64_t quiet = episode->last_away - episode->last_alarm;
+    return quiet >= MAX(FS_HOUR, FADING_CELLS * episode->finding.step) &&
+           episode->since_away / episode->recent > 0.3F * (float)episode->cells_since_away;
+}
+
+static void close_episode(FsEpisode *episode, bool new_level, GArray *findings)
 {
     FsFinding *finding = &episode->finding;
-    finding->form = form_of(episode, stayed);
-    finding->end = stayed ? episode->last_alarm : MAX(episode->last_alarm, episode->last_away);
+    finding->form = form_of(episode, new_level);
+    bool is_moment = finding->form == FS_STEP || (finding->form == FS_CREEP && new_level);
+    finding->end = is_moment ? episode->last_alarm : episode->last_away;
+    finding->reach = episode->last_away - finding->end;
     finding->distance = (episode->sides[0] + episode->sides[1]) / (float)finding->cells_away;
-    finding->unfinished |= stayed;
     if (finding->form == FS_STEP) {
-        finding->expected = episode->latest_course;
-        finding->value = episode->latest_course + episode->latest;
+        finding->value = episode->early_value;
+        finding->expected = episode->early_course;
     }
     g_array_append_val(findings, *finding);
     episode->open = false;
@@ -68,66 +104,78 @@ static void open_episode(FsEpisode *episode, const Cell *cell, int64_t step)
     };
 }
 
-static void extend(FsEpisode *episode, const Cell *cell, const FsTuning *tuning)
+static void take_away_cell(FsEpisode *episode, const Cell *cell, float away)
 {
     FsFinding *finding = &episode->finding;
-    float away = cell->miss + cell->shift - episode->base, size = fabsf(away);
-    float onward = episode->peak < 0 ? -away : away;
-    bool held = onward > MAX(3 * cell->spread, tuning->hold_share * fabsf(episode->peak));
-    /* Coming back surprises a detector that has followed the series away. */
-    bool recovery = episode->cells > 0 && size < 0.5F * fabsf(cell->miss);
-    bool alarming = cell->alarm > 0 && !recovery;
-
-    episode->cells++;
-    episode->last_seen = cell->time;
-    float weight = 1 / (float)MIN(episode->cells, 24);
-    episode->latest += weight * (away - episode->latest);
-    episode->latest_course += weight * (cell->reading - away - episode->latest_course);
-    if (!held && !alarming)
-        return;
-    if (alarming) {
-        episode->last_alarm = cell->time;
-        finding->alarm = MAX(finding->alarm, cell->alarm);
-    }
     episode->last_away = cell->time;
+    episode->since_away = 0;
+    episode->cells_since_away = 0;
     episode->turns += finding->cells_away++ > 0 && episode->above != (away > 0);
     episode->above = away > 0;
-    episode->sides[away > 0] += size;
-    episode->periodic += cell->periodic ? size : 0;
-    if (size >= fabsf(episode->peak)) {
+    episode->sides[away > 0] += fabsf(away);
+    episode->periodic += cell->periodic * fabsf(away);
+    episode->recent += (away - episode->recent) / (float)MIN(finding->cells_away, 6);
+    if (finding->cells_away <= EARLY_CELLS) {
+        episode->early_value += (cell->reading - episode->early_value) / finding->cells_away;
+        episode->early_course +=
+            (cell->reading - away - episode->early_course) / finding->cells_away;
+    }
+    if (fabsf(away) >= fabsf(episode->peak)) {
         episode->peak = away;
         finding->value = cell->reading;
         finding->expected = cell->reading - away;
     }
 }
 
+static void extend(FsEpisode *episode, const Cell *cell)
+{
+    float away = cell->miss + cell->shift - episode->base;
+    bool either_side = periodic_share(episode) > SOMEWHAT_PERIODIC;
+    float onward = either_side ? fabsf(away) : episode->peak < 0 ? -away : away;
+    bool held = onward > MAX(AWAY_SPREADS * cell->spread, AWAY_SHARE * fabsf(episode->peak));
+    /* Coming back surprises a detector that has followed the series away. */
+    bool recovery = episode->cells > 0 && fabsf(away) < 0.5F * fabsf(cell->miss);
+    bool alarming = cell->alarm > 0 && !recovery;
+
+    episode->cells++;
+    episode->last_seen = cell->time;
+    if (held || cell->alarm > 0)
+        episode->last_stir = cell->time;
+    if (alarming) {
+        episode->last_alarm = cell->time;
+        episode->finding.alarm = MAX(episode->finding.alarm, cell->alarm);
+    }
+    if (held || alarming) {
+        take_away_cell(episode, cell, away);
+    } else {
+        episode->since_away += away;
+        episode->cells_since_away++;
+    }
+}
+
 /* It has been away for most of its time, and is now. */
 static bool is_staying(const FsEpisode *episode)
 {
-    return 2 * episode->finding.cells_away > episode->cells &&
-           episode->last_seen - episode->last_away <= 3 * episode->finding.step;
+    return 2 * episode->finding.cells_away > episode->cells && episode->cells_since_away <= 3;
 }
 
-static void step_episode(FsEpisode *episode, const Cell *cell, int64_t step, const FsTuning *tuning,
-                         GArray *findings)
+static void end_if_over(FsEpisode *episode, const Cell *cell, GArray *findings)
 {
-    if (episode->open &&
-        cell->time - episode->last_away > MAX(longest_pause(episode, tuning), 2 * step))
-        close_episode(episode, false, findings);
-    if (episode->open && has_settled(episode, cell->time - episode->last_alarm))
-        close_episode(episode, is_staying(episode), findings);
-    if (!episode->open && cell->alarm > 0)
-        open_episode(episode, cell, step);
-    if (episode->open)
-        extend(episode, cell, tuning);
+    bool eclipsed = episode->gradual && cell->alarm > 0 && !cell->gradual &&
+                    fabsf(cell->miss) > 3 * fabsf(episode->peak);
+    bool settled = has_settled(episode, cell->time - episode->last_alarm);
+    if (!eclipsed && !settled && cell->time - episode->last_stir <= longest_pause(episode))
+        return;
+    episode->finding.unfinished = settled && is_staying(episode);
+    close_episode(episode, episode->finding.unfinished || has_faded(episode), findings);
 }
 
-void fs_episode_follow(FsEpisode *episode, const FsEpisodeRules *rules, const FsNodeBlock *node,
+void fs_episode_follow(FsEpisode *episode, float threshold, const FsNodeBlock *node,
                        GArray *findings)
 {
     FsColumn column = node->columns[episode->finding.series];
     const FsBlock *block = column.block;
-    float accomplice = ACCOMPLICE * rules->threshold;
+    float accomplice = ACCOMPLICE * threshold;
     for (size_t row = 0, at = column.index; row < block->rows; row++, at += block->stride) {
         if ((!episode->open && block->alarm[at] < accomplice) || isnan(block->value[at]))
             continue;
@@ -139,11 +187,16 @@ void fs_episode_follow(FsEpisode *episode, const FsEpisodeRules *rules, const Fs
             .miss = block->value[at] - block->expected[at],
             .shift = block->shift[at],
             .spread = block->spread[at],
-            .alarm = alarm >= rules->threshold && block->alarm[at] >= accomplice ? alarm : 0,
+            .alarm = alarm >= threshold && block->alarm[at] >= accomplice ? alarm : 0,
             .gradual = trend > 0 && spike == 0 && trend >= periodic,
-            .periodic = periodic > spike,
+            .periodic = periodic > 0 ? periodic / (periodic + spike) : 0,
         };
-        step_episode(episode, &cell, block->step, rules->tuning, findings);
+        if (episode->open)
+            end_if_over(episode, &cell, findings);
+        if (!episode->open && cell.alarm > 0)
+            open_episode(episode, &cell, block->step);
+        if (episode->open)
+            extend(episode, &cell);
     }
 }
 
@@ -151,7 +204,8 @@ void fs_episode_finish(FsEpisode *episode, GArray *findings)
 {
     if (!episode->open)
         return;
-    episode->finding.unfinished = episode->last_away == episode->last_seen;
+    episode->finding.unfinished =
+        episode->cells_since_away == 0 || (episode->cells > EARLY_CELLS && is_staying(episode));
     int64_t since_alarm = episode->last_seen - episode->last_alarm;
     close_episode(episode, is_staying(episode) && has_settled(episode, 2 * since_alarm), findings);
 }

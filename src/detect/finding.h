@@ -29,6 +29,7 @@ typedef struct {
     uint32_t series, partner; /* places within the node */
     int64_t start, end, step; /* seconds: the starts of its first and last cell, and their length */
     bool unfinished;          /* it had not come back when last seen */
+    int64_t reach;            /* how long past `end` the series was followed and stayed away */
 
     double value, expected; /* at its worst */
     float distance;         /* the mean between the two, over the cells that were away */
@@ -50,6 +51,12 @@ static inline bool fs_finding_rises(const FsFinding *finding)
 static inline int64_t fs_finding_seconds(const FsFinding *finding)
 {
     return finding->end + finding->step - finding->start;
+}
+
+/* The end of the time that it speaks for. */
+static inline int64_t fs_finding_horizon(const FsFinding *finding)
+{
+    return finding->end + finding->step + finding->reach;
 }
 
 static inline bool fs_form_is_silence(FsForm form)

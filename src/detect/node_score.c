@@ -1,23 +1,46 @@
-/* The strongest series leads, others that are also well out of the ordinary add to its odds, and
- * the sum is divided by a factor that grows with the number of series, since each is a chance for a
- * false alarm. A node of one series has that series' scores. */
+/* A node's alarm: the strongest series leads, and others that are also well out of the ordinary add
+ * to its odds. Each series is a chance for a false alarm, so the bar rises with their number, and
+ * with the node's own habit of raising alarms.
+ *
+ * A node's score follows the mean of its series' energies. A node of one series has that one's
+ * alarm and score, and so has the strongest series under a detector that gives no odds. */
 #include "detect/node_score.h"
 
 #include <math.h>
 
+enum { EPOCH_ROWS = 12 };
+
+/* Weaker alarms are no company, and no series brings more energy. */
+#define LEAST_COMPANY 0.3F
+#define MOST_ENERGY 1600.F
+
+typedef struct {
+    float alarm, score, energy;
+} Evidence;
+
 /* A long cell speaks for every short one within it, in later blocks too. */
 typedef struct {
     int64_t until; /* the node's first cell past it */
-    float alarm, score;
+    Evidence evidence;
 } Held;
 
 typedef struct {
-    float count, top_alarm, company, top_score, score_sum;
+    float count, energy;
+    float top_alarm, top_score;
+    float top_odds, company;
 } Tally;
 
+typedef struct {
+    float age, echo, dwell;
+    float habit, open,
+        waiting; /* odds; an epoch's highest waits for the next before it is learnt */
+    int rows_in_epoch;
+} Memory;
+
 struct FsNodeScorer {
-    const FsDetector *detector;
+    bool combines;
     const FsTuning *tuning;
+    Memory memory;
     Held *held;
     GArray *tallies;
 };
@@ -25,8 +48,10 @@ struct FsNodeScorer {
 FsNodeScorer *fs_node_scorer_new(const FsDetector *detector, const FsTuning *tuning, size_t series)
 {
     FsNodeScorer *scorer = g_new(FsNodeScorer, 1);
-    *scorer = (FsNodeScorer){detector, tuning, g_new(Held, series),
-                             g_array_new(false, true, sizeof(Tally))};
+    *scorer = (FsNodeScorer){.combines = detector->gives_odds && series > 1,
+                             .tuning = tuning,
+                             .held = g_new(Held, series),
+                             .tallies = g_array_new(false, true, sizeof(Tally))};
     for (size_t i = 0; i < series; i++)
         scorer->held[i] = (Held){.until = INT64_MIN};
     return scorer;
@@ -44,47 +69,77 @@ static inline float odds_of(float alarm)
     return alarm / MAX(1 - alarm, 1e-7F);
 }
 
-static inline float support(const FsTuning *tuning, float alarm)
-{
-    return G_LIKELY(alarm <= tuning->company_floor)
-               ? 0
-               : MIN(odds_of(alarm) - odds_of(tuning->company_floor), tuning->company_cap);
-}
-
-static inline void add(Tally *tally, const FsTuning *tuning, float alarm, float score)
+static inline void add(Tally *tally, Evidence evidence)
 {
     tally->count++;
-    tally->top_alarm = MAX(tally->top_alarm, alarm);
-    tally->company += support(tuning, alarm);
-    tally->top_score = MAX(tally->top_score, score);
-    tally->score_sum += MIN(score, 0.5F);
+    tally->energy += MIN(evidence.energy, MOST_ENERGY);
+    tally->top_alarm = MAX(tally->top_alarm, evidence.alarm);
+    tally->top_score = MAX(tally->top_score, evidence.score);
+    if (G_LIKELY(evidence.alarm <= LEAST_COMPANY))
+        return;
+    /* A series that hardly ever moves gives any twitch enormous odds, but not much energy. */
+    float odds = MIN(odds_of(evidence.alarm), 4 + evidence.energy / 10);
+    tally->company += MAX(MIN(odds, tally->top_odds) - odds_of(LEAST_COMPANY), 0);
+    tally->top_odds = MAX(odds, tally->top_odds);
 }
 
-static void add_held(const Held *held, const FsTuning *tuning, const FsNodeBlock *node, size_t row,
-                     Tally *tallies)
+static void add_held(const Held *held, const FsNodeBlock *node, size_t row, Tally *tallies)
 {
     for (; row < node->rows && node->first_cell + (int64_t)row < held->until; row++)
-        add(&tallies[row], tuning, held->alarm, held->score);
+        add(&tallies[row], held->evidence);
 }
 
 static void add_series(FsNodeScorer *scorer, const FsNodeBlock *node, size_t series, Tally *tallies)
 {
-    const FsTuning tuning = *scorer->tuning;
     FsColumn column = node->columns[series];
-    const FsBlock *block = column.block;
+    const FsBlock block = *column.block;
     Held *held = &scorer->held[series];
-    add_held(held, &tuning, node, 0, tallies);
-    for (size_t row = 0, at = column.index; row < block->rows; row++, at += block->stride) {
-        if (isnan(block->value[at]))
+    add_held(held, node, 0, tallies);
+    for (size_t row = 0, at = column.index; row < block.rows; row++, at += block.stride) {
+        if (isnan(block.value[at]))
             continue;
-        if (block->step == node->step) {
-            add(&tallies[row], &tuning, block->alarm[at], block->score[at]);
+        Evidence evidence = {block.alarm[at], block.score[at], block.energy[at]};
+        if (block.step == node->step) {
+            add(&tallies[row], evidence);
             continue;
         }
-        *held = (Held){fs_floor_div(fs_block_time(block, row + 1), node->step), block->alarm[at],
-                       block->score[at]};
-        add_held(held, &tuning, node, fs_node_row(node, block, row), tallies);
+        *held = (Held){fs_floor_div(fs_block_time(&block, row + 1), node->step), evidence};
+        add_held(held, node, fs_node_row(node, &block, row), tallies);
     }
+}
+
+static float combined_alarm(Memory *memory, const FsTuning *tuning, const Tally *tally, float crowd)
+{
+    float odds = MAX(tally->top_odds, odds_of(MIN(tally->top_alarm, LEAST_COMPANY)));
+    odds = (odds + tuning->company * tally->company) / crowd;
+    float bar = MAX(tuning->node_over_habit * memory->habit, 1);
+
+    memory->open = MAX(memory->open, odds);
+    if (++memory->rows_in_epoch == EPOCH_ROWS) {
+        float habit = MAX(memory->habit * (1 - EPOCH_ROWS / tuning->node_habit_cells), 0.5F);
+        if (memory->waiting > habit)
+            habit *= powf(memory->waiting / habit, tuning->node_habit_gain);
+        memory->habit = habit;
+        memory->waiting = memory->open;
+        memory->open = 0;
+        memory->rows_in_epoch = 0;
+    }
+    return odds / (odds + bar);
+}
+
+static float combined_score(Memory *memory, const FsTuning *tuning, const Tally *tally)
+{
+    memory->age++;
+    float now = sqrtf(tally->energy / tally->count) * memory->age /
+                (memory->age + tuning->node_young_cells);
+    /* The small term keeps the memories of a constant node from sinking into subnormal floats. */
+    memory->echo = MAX(now + 1e-6F, memory->echo * (1 - 1 / tuning->node_echo_cells));
+    memory->dwell += (now + 1e-6F - memory->dwell) / tuning->node_dwell_cells;
+    float odds = (0.4F * now + memory->echo + tuning->node_dwell_weight * memory->dwell) /
+                 (1.5F * (1.4F + tuning->node_dwell_weight));
+    odds *= odds;
+    odds *= odds;
+    return odds / (1 + odds);
 }
 
 void fs_node_score(FsNodeScorer *scorer, FsNodeBlock *node)
@@ -95,23 +150,18 @@ void fs_node_score(FsNodeScorer *scorer, FsNodeBlock *node)
     for (size_t series = 0; series < node->series; series++)
         add_series(scorer, node, series, tallies);
 
-    const FsTuning *tuning = scorer->tuning;
     float count = 1, crowd = 1;
     for (size_t row = 0; row < node->rows; row++) {
         const Tally *tally = &tallies[row];
         node->alarm[row] = tally->top_alarm;
         node->score[row] = tally->top_score;
-        if (tally->count < 2 || !scorer->detector->gives_odds)
+        if (!scorer->combines || tally->count == 0)
             continue;
         if (tally->count != count) {
             count = tally->count;
-            crowd = 1 + tuning->crowd * log2f(count);
+            crowd = 1 + scorer->tuning->crowd * log2f(count);
         }
-        float others = tally->company - support(tuning, tally->top_alarm);
-        float odds = odds_of(tally->top_alarm) + tuning->company * others;
-        float alarm = odds / (odds + crowd), top = MIN(tally->top_score, 0.5F);
-        float unrest = top + tuning->score_company * (tally->score_sum / count - top);
-        node->alarm[row] = alarm;
-        node->score[row] = alarm >= 0.5F ? alarm : 0.999F * unrest;
+        node->alarm[row] = combined_alarm(&scorer->memory, scorer->tuning, tally, crowd);
+        node->score[row] = combined_score(&scorer->memory, scorer->tuning, tally);
     }
 }

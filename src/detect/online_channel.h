@@ -16,14 +16,14 @@ typedef struct {
     Sides open, waiting, habit;
     FsVec record, mean;
     FsVec unit; /* the mean, but never 0 */
-    FsVec per_unit, per_record;
+    FsVec per_unit;
     Sides per_bar;
 } Channel;
 
 typedef struct {
     FsVec units;
     FsVec excess; /* 1 at the bar */
-    FsVec novelty;
+
 } Surprise;
 
 /* `value` is 0 at a gap. */
@@ -33,8 +33,7 @@ FS_INLINE Surprise channel_step(Channel *channel, FsVec value)
     channel->sum += size;
     sides_extend(&channel->open, value);
     return (Surprise){v_min(size * channel->per_unit, v_all(1e4F)),
-                      (size + channel->unit) * sides_toward(channel->per_bar, value > 0),
-                      (size + channel->unit) * channel->per_record};
+                      (size + channel->unit) * sides_toward(channel->per_bar, value > 0)};
 }
 
 typedef struct {
@@ -62,11 +61,11 @@ FS_INLINE void channel_review(Channel *channel, const Epoch *epoch, const FsTuni
     next.record = v_max(v_max(seen.up, seen.down), channel->record * epoch->record_kept);
 
     FsVec mean = channel->sum * epoch->per_cell;
-    FsVec learnt = v_select(epoch->young, mean, v_min(mean, 5 * channel->unit));
+    FsVec learnt = v_select(epoch->young, mean, v_min(mean, 8 * channel->unit));
     next.mean = channel->mean + epoch->weight * (learnt - channel->mean);
     next.unit = next.mean + tuning->unit_floor * next.record + epoch->rounding;
     next.per_unit = 1 / next.unit;
-    next.per_record = 1 / (next.record + next.unit);
+
     next.habit = (Sides){
         habit_learn(channel->habit.up, seen.up + next.unit, next.unit, epoch, tuning->habit_gain),
         habit_learn(channel->habit.down, seen.down + next.unit, next.unit, epoch,

@@ -31,13 +31,13 @@ FsOnlinePace fs_online_pace(int64_t step, const FsTuning *tuning)
 {
     FsOnlinePace pace = {
         .step = step,
-        .level = weight(step, 3. * FS_HOUR, 8),
+        .level = weight(step, 3.5 * FS_HOUR, 8),
         .catch_up = weight(step, 12. * FS_HOUR, 24),
         .lasting = weight(step, 2. * FS_HOUR, 12),
-        .slow = weight(step, 2. * FS_DAY, 300),
+
         .home = weight(step, 3. * FS_DAY, 100),
         .skill = weight(step, FS_WEEK, 100),
-        .usual = weight(step, FS_WEEK, 2000),
+        .usual = weight(step, 4. * FS_WEEK, 5000),
         .settling = 1 / weight(step, 12. * FS_HOUR, 24),
         .tempo[FS_SUDDEN] = {EPOCH_CELLS, FS_WARM_UP_CELLS},
         .tempo[FS_GRADUAL] = {MAX(8 * FS_HOUR / step, EPOCH_CELLS),
@@ -47,7 +47,7 @@ FsOnlinePace fs_online_pace(int64_t step, const FsTuning *tuning)
      */
     double days_per_cell[FS_TEMPOS] = {pow((double)step / 300, 0.4) / 288,
                                        (double)MIN(step, FS_HOUR) / FS_DAY};
-    double octaves_per_day[FS_TEMPOS] = {tuning->habit_fade, tuning->gradual_fade};
+    double octaves_per_day[FS_TEMPOS] = {tuning->habit_fade, 0.1};
     for (int i = 0; i < FS_TEMPOS; i++) {
         double cells = (double)pace.tempo[i].cells;
         pace.tempo[i].record_kept = (float)(1 - cells * weight(step, 4. * FS_WEEK, 2000));

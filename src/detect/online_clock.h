@@ -34,7 +34,7 @@ typedef struct {
     } tempo[FS_TEMPOS];
 
     /* The weight of one cell in a fading mean. */
-    float level, catch_up, lasting, slow, home, skill, usual;
+    float level, catch_up, lasting, home, skill, usual;
     float settling; /* the cells that a sudden change takes to be followed */
 } FsOnlinePace;
 

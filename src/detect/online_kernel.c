@@ -23,22 +23,14 @@ FS_INLINE void measure(State *state, const Cell *cell, const Guess *guess, const
 {
     now[JUMP] = cell->one * (cell->value - state->near);
     now[MISS] = cell->one * (cell->value - guess->expected);
-    now[FAR] = cell->one * (cell->value - state->slow);
-    now[MISS_RUN] = fading_mean(&state->miss_run, now[MISS], cell, 1.F / 4);
-    now[MISS_LONG] = fading_mean(&state->miss_long, now[MISS], cell, pace->lasting);
-    now[FAR_RUN] = fading_mean(&state->far_run, now[FAR], cell, 1.F / 10);
-    now[ROUGH] = fading_mean(&state->rough, v_abs(now[JUMP]), cell, 1.F / 8) -
-                 fading_mean(&state->calm, v_abs(now[JUMP]), cell, 1.F / 500);
+    now[RUN] = fading_mean(&state->run, now[MISS], cell, 1.F / 4);
+    now[LASTING] = fading_mean(&state->lasting, now[MISS], cell, pace->lasting);
     now[DRIFT] = cell->one * guess->shift;
 }
 
-FS_INLINE void follow(State *state, const Cell *cell, const FsVec now[CHANNELS],
-                      const FsOnlinePace *pace)
+FS_INLINE void follow(State *state, const Cell *cell, const FsVec now[CHANNELS])
 {
-    FsVec reach = state->forecast.reach;
-    state->near += cell_weight(cell, 1.F / 3) * v_within(now[JUMP], 3 * reach);
-    state->slow += cell_weight(cell, pace->slow) *
-                   v_within(now[FAR], 2 * v_max(state->channels[FAR].unit, reach));
+    state->near += cell_weight(cell, 1.F / 3) * v_within(now[JUMP], 3 * state->forecast.reach);
 #pragma GCC unroll 2
     for (int i = 0; i < FS_SEASONS; i++)
         season_add(&state->seasons[i], cell, state->forecast.by[BY_DAY + i].level, now[MISS],
@@ -50,21 +42,30 @@ typedef struct {
     FsVec sudden, gradual;
 } Excess;
 
-FS_INLINE Excess judge(State *state, const Cell *cell, const Surprise surprises[CHANNELS],
-                       FsVec miss, const FsOnlineRun *run)
+/* However it compares with other hours, a miss is none if this time of the day or week has seen as
+ * much, or if it brings the series home. On the first day, a smooth rise may be the morning's. */
+FS_INLINE FsVec excess_over_excuses(const State *state, const FsVec now[CHANNELS],
+                                    FsVec jump_excess, const FsOnlineRun *run)
 {
-    FsVec sudden = {0}, unit = state->channels[MISS].unit;
-#pragma GCC unroll 8
-    for (int i = 0; i < MISS_LONG; i++)
-        sudden = v_max(surprises[i].excess, sudden);
-    /* However it compares with other hours, a miss that this time of day or week has seen is none.
-     */
+    FsVec unit = state->channels[MISS].unit;
     Sides seen = sides_max(state->seasons[FS_DAILY].precedent, state->seasons[FS_WEEKLY].precedent);
-    FsVec precedent = run->tuning->over_precedent * (sides_toward(seen, miss > 0) + 2 * unit);
-    sudden = v_min((v_abs(miss) + unit) / (precedent + TINY), sudden);
+    FsVec precedent =
+        run->tuning->over_precedent * (sides_toward(seen, now[MISS] > 0) + 1.8F * unit);
+    FsVec size = v_min(v_abs(now[MISS]), 1.3F * v_abs(now[MISS] + now[DRIFT]));
+    FsVec excess = (size + unit) / (precedent + TINY);
+    FsMask first_day = state->age < run->pace->season[FS_DAILY].cells;
+    return v_select(first_day, v_min(excess, 1.3F * jump_excess), excess);
+}
+
+FS_INLINE Excess judge(State *state, const Cell *cell, const Surprise surprises[CHANNELS],
+                       const FsVec now[CHANNELS], const FsOnlineRun *run)
+{
+    FsVec sudden =
+        v_max(v_max(surprises[JUMP].excess, surprises[MISS].excess), surprises[RUN].excess);
+    sudden = v_min(excess_over_excuses(state, now, surprises[JUMP].excess, run), sudden);
     sudden = v_only(cell->present & (state->age > FS_WARM_UP_CELLS), sudden);
 
-    FsVec gradual = v_max(surprises[MISS_LONG].excess, surprises[DRIFT].excess);
+    FsVec gradual = v_max(surprises[LASTING].excess, surprises[DRIFT].excess);
     gradual = v_only(cell->present & (state->age > run->pace->tempo[FS_GRADUAL].warm_up), gradual);
     FsMask explained = (sudden >= 1) | ((state->settling > 0) & (gradual >= 1));
     state->settling = v_select(explained, v_all(run->pace->settling),
@@ -72,35 +73,42 @@ FS_INLINE Excess judge(State *state, const Cell *cell, const Surprise surprises[
     return (Excess){sudden, v_only(state->settling == 0, gradual)};
 }
 
-/* Orders the cells that raise no alarm: from 0 up to, but not reaching, 1. */
-FS_INLINE FsVec unrest(State *state, const Cell *cell, const Surprise surprises[CHANNELS],
-                       const FsTuning *tuning)
+/* The square of the cell's short surprises, in units. */
+FS_INLINE FsVec energy_of(const Surprise surprises[CHANNELS], const FsTuning *tuning)
 {
-    const float weights[CHANNELS] = {tuning->w_jump,    1,
-                                     tuning->w_run,     tuning->w_far,
-                                     tuning->w_far_run, tuning->w_rough,
-                                     tuning->w_long,    tuning->w_drift};
-    FsVec energy = {0}, novelty = {0};
-#pragma GCC unroll 8
-    for (int i = 0; i < CHANNELS; i++) {
-        FsVec size = weights[i] * surprises[i].units;
-        energy += size * size;
-        if (i <= MISS_RUN)
-            novelty =
-                v_max(surprises[i].excess + tuning->novel_rec * surprises[i].novelty, novelty);
-    }
-    FsVec maturity =
-        v_only(state->age > FS_WARM_UP_CELLS, state->age / (state->age + tuning->rank_young));
-    FsVec now = v_sqrt(energy) * maturity;
-    novelty = v_min(novelty, v_all(tuning->novel_cap)) * maturity;
-    FsVec sum =
-        now + tuning->echo * fading_peak(&state->echo, now, cell, 1 / tuning->echo_cells) +
-        tuning->linger * fading_peak(&state->linger, v_min(now, v_all(tuning->linger_cap)), cell,
-                                     1 / tuning->linger_cells) +
-        tuning->novel * 4 * fading_peak(&state->novel, novelty, cell, 1 / tuning->novel_cells);
-    /* Plain noise sums to about 20, and comes out near 0.02. */
-    sum *= sum;
-    return 0.999F * sum / (sum + 150 * 150);
+    FsVec jump = surprises[JUMP].units, run = tuning->run_weight * surprises[RUN].units;
+    return jump * jump + run * run;
+}
+
+/* Energy against the series' own mean energy, so that a node's spiky series do not drown the rest.
+ */
+FS_INLINE FsVec relative_energy(State *state, const Cell *cell, FsVec energy)
+{
+    energy = v_only(state->age > FS_WARM_UP_CELLS, v_min(energy, v_all(1e4F)));
+    FsVec relative = energy / (state->usual_energy + 5);
+    fading_mean(&state->usual_energy, energy, cell, 1.F / 5000);
+    return relative;
+}
+
+/* The score orders a series' moments by how much they deserve a look. Trouble comes in clusters, so
+ * it stays somewhat raised for a while after a surprise. */
+FS_INLINE FsVec score_of(State *state, const Cell *cell, FsVec energy,
+                         const Surprise surprises[CHANNELS], FsVec away, const FsTuning *tuning)
+{
+    FsVec maturity = v_only(state->age > FS_WARM_UP_CELLS, state->age / (state->age + 8));
+    FsVec lasting = tuning->lasting_weight * surprises[LASTING].units;
+    FsVec now = v_sqrt(energy + lasting * lasting) * maturity;
+    FsVec distance = v_min(v_abs(away) * state->channels[MISS].per_unit, v_all(1e4F)) * maturity;
+    FsVec echo = fading_peak(&state->echo, now, cell, 1 / tuning->echo_cells);
+    FsVec linger = fading_peak(&state->linger, v_min(now, v_all(tuning->linger_cap)), cell,
+                               1 / tuning->linger_cells);
+    FsVec sum = tuning->away_weight * distance + tuning->echo_weight * echo +
+                tuning->linger_weight * linger;
+    /* Noise comes out near 0.02, and a cell that just raises an alarm near 0.5. */
+    FsVec odds = sum * (1 / (1.45F * tuning->linger_weight * tuning->linger_cap));
+    odds *= odds;
+    odds *= odds;
+    return odds / (1 + odds);
 }
 
 /* The pattern that explains most of the cell gets the whole score. */
@@ -113,12 +121,13 @@ FS_INLINE void share_out(FsBlock *block, size_t at, FsVec score, const Guess *gu
     FsVec spike = size - periodic;
     FsVec trend = v_max(v_select(up, guess->shift, -guess->shift), v_all(0));
     FsMask gradual = excess->gradual > v_max(excess->sudden, v_all(0.5F));
-    trend = v_select(gradual, spike + v_abs(guess->shift), trend);
+    trend = v_select(gradual, size + v_abs(guess->shift), trend);
     spike = v_only(~gradual, spike);
-    FsVec per_share = 1 / v_max(v_max(periodic, trend), spike);
-    v_store(block->periodic + at, v_min(periodic * per_share, v_all(1)) * score);
-    v_store(block->trend + at, v_min(trend * per_share, v_all(1)) * score);
-    v_store(block->spike + at, v_min(spike * per_share, v_all(1)) * score);
+    FsVec most = v_max(v_max(periodic, trend), spike), per_share = score / most;
+    v_store(block->periodic + at,
+            v_select(periodic < most, v_min(periodic * per_share, score), score));
+    v_store(block->trend + at, v_select(trend < most, v_min(trend * per_share, score), score));
+    v_store(block->spike + at, v_select(spike < most, v_min(spike * per_share, score), score));
 }
 
 FS_INLINE void score_cell(State *state, const FsOnlineRun *run, const FsOnlineMoment *moment,
@@ -143,20 +152,20 @@ FS_INLINE void score_cell(State *state, const FsOnlineRun *run, const FsOnlineMo
 #pragma GCC unroll 8
     for (int i = 0; i < CHANNELS; i++)
         surprises[i] = channel_step(&state->channels[i], now[i]);
-    Excess excess = judge(state, &cell, surprises, now[MISS], run);
+    Excess excess = judge(state, &cell, surprises, now, run);
     forecast_learn(&state->forecast, &cell, shapes, now[MISS], unit, run->pace);
-    follow(state, &cell, now, run->pace);
+    follow(state, &cell, now);
 
     /* The odds are the square of the excess, so the bar is at 0.5. */
     FsVec odds = v_min(v_max(excess.sudden, excess.gradual), v_all(1000));
     odds *= odds;
-    FsVec alarm = odds / (1 + odds);
-    FsVec score =
-        v_select(alarm >= 0.5F, alarm, 0.5F * unrest(state, &cell, surprises, run->tuning));
+    FsVec energy = energy_of(surprises, run->tuning);
+    FsVec score = score_of(state, &cell, energy, surprises, now[MISS] + now[DRIFT], run->tuning);
     v_store(block->expected + at, guess.expected);
     v_store(block->spread + at, unit);
     v_store(block->shift + at, guess.shift);
-    v_store(block->alarm + at, alarm);
+    v_store(block->energy + at, relative_energy(state, &cell, energy));
+    v_store(block->alarm + at, odds / (1 + odds));
     v_store(block->score + at, score);
     share_out(block, at, score, &guess, now[MISS], &excess);
 }

@@ -20,16 +20,24 @@ typedef struct {
 
 static const float least_season_weight[FS_SEASONS] = {0.2F, 0.4F};
 
+FS_INLINE FsVec record_learn(FsVec record, FsVec seen, FsVec slack, float gain)
+{
+    FsVec base = v_max(record, slack) + TINY;
+    return v_max(record, v_min(seen, base * v_power(v_between(seen / base, 1, 1e4F), gain)));
+}
+
 /* Learns the open bucket, for lanes that share it. The shape moves no further than the series has
  * missed at this time before, so that a lone anomaly has no echo and a new routine is learnt. */
-FS_INLINE void season_learn(Season *season, Bucket *bucket, FsMask lanes, FsVec weight, float kept)
+FS_INLINE void season_learn(Season *season, Bucket *bucket, FsMask lanes, FsVec weight, float kept,
+                            float gain)
 {
     FsVec slack = 2 * season->usual;
     Sides old = sides_unpack(bucket->misses);
     FsVec seen = season->sum / v_max(season->count, v_all(1));
     FsVec change = v_clamp(seen - bucket->shape, -(old.down + slack), old.up + slack);
     FsVec shape = v_select(v_known(bucket->shape), bucket->shape + weight * change, seen);
-    Sides misses = sides_max(season->misses, (Sides){old.up * kept, old.down * kept});
+    Sides misses = {record_learn(old.up * kept, season->misses.up, slack, gain),
+                    record_learn(old.down * kept, season->misses.down, slack, gain)};
     bucket->shape = v_select(lanes, shape, bucket->shape);
     bucket->misses = sides_pack(sides_select(lanes, misses, old));
 }
@@ -37,7 +45,7 @@ FS_INLINE void season_learn(Season *season, Bucket *bucket, FsMask lanes, FsVec 
 /* Closes the open bucket of each lane that has moved on, and opens the moment's. */
 FS_INLINE void season_turn(Season *season, Bucket *buckets, FsSeason which,
                            const FsOnlinePace *pace, const FsOnlineMoment *moment, FsVec age,
-                           float kept)
+                           float kept, float gain)
 {
     int32_t now = moment->season[which].bucket, count = pace->season[which].buckets;
     int32_t before = (now ? now : count) - 1, after = now + 1 < count ? now + 1 : 0;
@@ -51,7 +59,7 @@ FS_INLINE void season_turn(Season *season, Bucket *buckets, FsSeason which,
     for (FsMask waiting = moved & (season->count > 0); v_bits(waiting);) {
         int32_t open = season->bucket[__builtin_ctz(v_bits(waiting))];
         FsMask lanes = waiting & (season->bucket == open);
-        season_learn(season, &buckets[open], lanes, weight, kept);
+        season_learn(season, &buckets[open], lanes, weight, kept, gain);
         waiting &= ~lanes;
     }
 

@@ -7,17 +7,17 @@
 
 enum {
     /* Sudden. */
-    JUMP,     /* from the last few cells */
-    MISS,     /* from the expected value */
-    MISS_RUN, /* that over a few cells */
-    FAR,      /* from the level of days */
-    FAR_RUN,
-    ROUGH, /* jumps are larger, or smaller, than they were */
+    JUMP, /* from the last few cells */
+    MISS, /* from the expected value */
+    RUN,  /* that over a few cells */
     /* Gradual. */
-    MISS_LONG, /* misses over hours */
-    DRIFT,     /* the level of hours from that of days */
+    LASTING, /* misses over hours */
+    DRIFT,   /* the level of hours from that of days */
     CHANNELS,
 };
+
+/* Slow swings come too seldom to show how far they go, so their bar is higher. */
+#define GRADUAL_BAR 1.35F
 
 typedef struct {
     FsVec age; /* cells seen */
@@ -25,9 +25,9 @@ typedef struct {
         FsMask number;
         FsVec opened; /* at this age */
     } epoch[FS_TEMPOS];
-    FsVec near, slow, miss_run, miss_long, far_run, rough, calm;
+    FsVec near, run, lasting;
     FsVec settling; /* cells until a sudden change no longer explains a gradual one */
-    FsVec echo, linger, novel;
+    FsVec echo, linger, usual_energy;
     Forecast forecast;
     Channel channels[CHANNELS];
     Season seasons[FS_SEASONS];
@@ -46,7 +46,7 @@ static void state_init(State *state)
 /* Misses this small are the rounding of single precision. */
 FS_INLINE FsVec state_rounding(const State *state)
 {
-    return 1e-5F * v_abs(state->slow) + TINY;
+    return 1e-5F * v_abs(state->forecast.by[FLAT].home) + TINY;
 }
 
 static void epoch_turn(State *state, FsTempo tempo, int32_t now, const FsOnlinePace *pace,
@@ -74,17 +74,9 @@ static void epoch_turn(State *state, FsTempo tempo, int32_t now, const FsOnlineP
         .caution = 1 + tuning->young_bar / epochs,
         .record_kept = beat->record_kept,
     };
-    const float bars[CHANNELS] = {1,
-                                  1,
-                                  1,
-                                  tuning->far_bar,
-                                  tuning->far_bar,
-                                  tuning->rough_bar,
-                                  tuning->gradual_bar,
-                                  tuning->gradual_bar};
-    int first = tempo == FS_SUDDEN ? 0 : MISS_LONG, end = tempo == FS_SUDDEN ? MISS_LONG : CHANNELS;
+    int first = tempo == FS_SUDDEN ? 0 : LASTING, end = tempo == FS_SUDDEN ? LASTING : CHANNELS;
     for (int i = first; i < end; i++)
-        channel_review(&state->channels[i], &epoch, tuning, bars[i]);
+        channel_review(&state->channels[i], &epoch, tuning, tempo == FS_SUDDEN ? 1 : GRADUAL_BAR);
     if (tempo == FS_SUDDEN)
         forecast_review(&state->forecast, lanes, state->channels[MISS].unit);
 }
@@ -95,10 +87,10 @@ FS_INLINE void state_advance(State *state, const FsOnlinePace *pace, const FsTun
 {
     if (!last || last->season[FS_DAILY].turn != moment->season[FS_DAILY].turn)
         season_turn(&state->seasons[FS_DAILY], state->day, FS_DAILY, pace, moment, state->age,
-                    tuning->day_kept);
+                    tuning->day_kept, 1);
     if (!last || last->season[FS_WEEKLY].turn != moment->season[FS_WEEKLY].turn)
         season_turn(&state->seasons[FS_WEEKLY], state->week, FS_WEEKLY, pace, moment, state->age,
-                    tuning->week_kept);
+                    tuning->week_kept, tuning->week_gain);
     for (int tempo = 0; tempo < FS_TEMPOS; tempo++)
         if (!last || last->epoch[tempo] != moment->epoch[tempo])
             epoch_turn(state, tempo, moment->epoch[tempo], pace, tuning);

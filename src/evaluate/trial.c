@@ -74,10 +74,8 @@ FsTrial fs_trial_run(const FsNode *node, const FsScoringOptions *options, int64_
                      .incidents = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     g_autofree FsGridCursor *cursors = fs_grid_open(node, &options->grid);
     g_autoptr(GPtrArray) watches = g_ptr_array_new();
-    for (size_t i = 0; i < threshold_count; i++) {
-        FsEpisodeRules rules = {thresholds[i], options->detector_options.tuning};
-        g_ptr_array_add(watches, fs_watch_new(node, cursors, rules, from));
-    }
+    for (size_t i = 0; i < threshold_count; i++)
+        g_ptr_array_add(watches, fs_watch_new(node, cursors, thresholds[i], from));
     fs_score_nodes(&(FsScoringTask){node, cursors, &(Run){&trial, from, watches}}, 1, options,
                    visit_block);
     for (size_t i = 0; i < threshold_count; i++)

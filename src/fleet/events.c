@@ -60,66 +60,102 @@ static GArray *list_onsets(const GArray *incidents)
     return onsets;
 }
 
-static guint root_of(guint *parents, guint index)
-{
-    while (parents[index] != index)
-        index = parents[index] = parents[parents[index]];
-    return index;
-}
-
 /* By the Chernoff bound on a Poisson count. */
 static bool is_beyond_chance(double others, double usual)
 {
     return others > usual && others - usual + others * log(usual / others) < log(CHANCE);
 }
 
-static void link_alike(const Onset *onsets, size_t count, int64_t span, guint *parents)
+typedef struct {
+    const Onset *first;
+    size_t count;
+} Burst;
+
+/* How many other onsets would come within reach of one by chance, on a day like this. */
+static double usual_company(const Onset *onsets, const int64_t *times, size_t count, size_t first,
+                            size_t together, int64_t span)
 {
-    for (size_t first = 0, end = 0; first < count; first++) {
-        while (end < count && onsets[end].time - onsets[first].time <= onsets[first].reach)
-            end++;
-        size_t together = end - first;
-        double usual = (double)(count - together + 1) * (double)onsets[first].reach / (double)span;
-        if (together < LEAST_NODES || !is_beyond_chance((double)together - 1, usual))
+    int64_t reach = onsets[first].reach, around = MAX(FS_DAY / 4, 12 * reach);
+    size_t near = fs_times_before(times, count, times[first] + around) -
+                  fs_times_before(times, count, times[first] - around);
+    return (double)reach * fmax((double)(count - together + 1) / (double)span,
+                                (double)(near - together) / (2 * (double)around));
+}
+
+static void find_bursts(const Onset *onsets, size_t count, int64_t span, GArray *bursts)
+{
+    g_autofree int64_t *times = g_new(int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        times[i] = onsets[i].time;
+    for (size_t first = 0; first < count; first++) {
+        int64_t reach = onsets[first].reach;
+        size_t end = fs_times_before(times, count, times[first] + reach + 1),
+               together = end - first;
+        if (together < LEAST_NODES ||
+            !is_beyond_chance((double)together - 1,
+                              usual_company(onsets, times, count, first, together, span)))
             continue;
         /* Stragglers belong to it while they keep coming. */
-        while (end < count && onsets[end].time - onsets[end - 1].time <= onsets[first].reach / 2 &&
-               onsets[end].time - onsets[first].time <= 4 * onsets[first].reach)
+        while (end < count && times[end] - times[end - 1] <= reach / 2 &&
+               times[end] - times[first] <= 4 * reach)
             end++;
-        for (size_t i = first + 1; i < end; i++)
-            parents[root_of(parents, onsets[i].incident)] =
-                root_of(parents, onsets[first].incident);
+        g_array_append_val(bursts, ((Burst){onsets + first, end - first}));
         first = end - 1;
+    }
+}
+
+static int by_falling_size(const void *left, const void *right)
+{
+    const Burst *a = left, *b = right;
+    return (a->count < b->count) - (a->count > b->count);
+}
+
+/* A burst joins the event that already has a third of it, through another metric. Events never
+ * merge, or on a busy day they would all chain into one. */
+static void claim(const Burst *burst, FsIncident *incidents, uint32_t *events, guint *votes)
+{
+    uint32_t event = 0;
+    size_t unclaimed = 0;
+    for (const Onset *onset = burst->first; onset < burst->first + burst->count; onset++) {
+        uint32_t own = incidents[onset->incident].event;
+        unclaimed += own == 0;
+        if (own && 3 * (size_t)++votes[own] >= burst->count && !event)
+            event = own;
+    }
+    if (!event && unclaimed >= LEAST_NODES)
+        event = ++*events;
+    for (const Onset *onset = burst->first; onset < burst->first + burst->count; onset++) {
+        uint32_t *own = &incidents[onset->incident].event;
+        votes[*own] = 0;
+        *own = *own ? *own : event;
     }
 }
 
 uint32_t fs_link_events(GArray *incidents)
 {
     FsIncident *all = (FsIncident *)incidents->data;
-    g_autofree guint *parents = g_new(guint, incidents->len);
     int64_t span = 1;
-    for (guint i = 0; i < incidents->len; i++) {
-        parents[i] = i;
+    for (guint i = 0; i < incidents->len; i++)
         span = MAX(span, all[i].node->last - all[i].node->first);
-    }
-    g_autoptr(GArray) list = list_onsets(incidents);
+    g_autoptr(GArray) list = list_onsets(incidents),
+                      bursts = g_array_new(false, false, sizeof(Burst));
     const Onset *onsets = (const Onset *)list->data;
     for (size_t first = 0, end = 0; first < list->len; first = end) {
         while (end < list->len && by_likeness(&onsets[first], &onsets[end]) == 0)
             end++;
-        link_alike(onsets + first, end - first, span, parents);
+        find_bursts(onsets + first, end - first, span, bursts);
     }
 
-    g_autofree guint *sizes = g_new0(guint, incidents->len),
-                     *numbers = g_new0(guint, incidents->len);
-    for (guint i = 0; i < incidents->len; i++)
-        sizes[root_of(parents, i)]++;
-    uint32_t events = 0;
+    g_array_sort(bursts, by_falling_size);
+    g_autofree guint *votes = g_new0(guint, bursts->len + 1),
+                     *numbers = g_new0(guint, bursts->len + 1);
+    uint32_t claimed = 0, events = 0;
+    for (guint i = 0; i < bursts->len; i++)
+        claim(&g_array_index(bursts, Burst, i), all, &claimed, votes);
     for (guint i = 0; i < incidents->len; i++) {
-        guint root = root_of(parents, i);
-        if (sizes[root] >= LEAST_NODES && !numbers[root])
-            numbers[root] = ++events;
-        all[i].event = numbers[root];
+        if (all[i].event && !numbers[all[i].event])
+            numbers[all[i].event] = ++events;
+        all[i].event = numbers[all[i].event];
     }
     return events;
 }

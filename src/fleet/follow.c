@@ -14,7 +14,7 @@ enum { LEAST_HISTORY = 48, MEMORY = 336, LEAST_BUCKETS = 4 };
 #define MOST_SUM 24.0
 
 /* A departure matters from this share of the series' ordinary deviation. */
-#define LEAST_DISTANCE 0.5
+#define LEAST_DISTANCE 0.7
 
 /* Fading moments of the guide, x, and the series, y. */
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
     size_t lag;
     Fit fit;
     Line line;
-    size_t learnt;    /* buckets before this are in the fit, or left out for good */
+    size_t learnt;    /* buckets before this are in the fit, or forgotten */
     double sum, best; /* the cumulative sum, and its peak */
     size_t first, last;
 } Search;
@@ -48,10 +48,10 @@ static void learn(Fit *fit, double x, double y)
     fit->swing += weight * (fabs(y - fit->y) - fit->swing);
 }
 
-static Line line_of(const Fit *fit, double least_fit)
+static Line line_of(const Fit *fit, double least_count, double least_fit)
 {
     /* A few shared bursts make any two series correlate, so the swing must be broad. */
-    if (fit->count < LEAST_HISTORY || fit->xy * fit->xy <= least_fit * fit->xx * fit->yy ||
+    if (fit->count < least_count || fit->xy * fit->xy <= least_fit * fit->xx * fit->yy ||
         fit->swing * fit->swing < 0.4 * fit->yy)
         return (Line){0};
     double slope = fit->xy / fit->xx;
@@ -89,6 +89,15 @@ static void report(const Search *search, bool unfinished, GArray *findings)
     finding.end = fs_bucket_start(following->buckets, search->last);
     finding.step = following->buckets.width;
     finding.unfinished = unfinished;
+    if (unfinished) {
+        /* Like a step, it ends once it has got to where it stays. */
+        size_t arrival = search->first;
+        while (!(fabs(following->values[arrival] - expected_at(search, arrival)) >=
+                 fmin(1.5 * distance, 0.9 * worst)))
+            arrival++;
+        finding.reach = finding.end - fs_bucket_start(following->buckets, arrival);
+        finding.end -= finding.reach;
+    }
     g_array_append_val(findings, finding);
 }
 
@@ -100,7 +109,8 @@ static void catch_up(Search *search, size_t now)
         if (!isnan(x) && !isnan(y))
             learn(&search->fit, x, y);
     }
-    search->line = line_of(&search->fit, following->least_fit);
+    search->line =
+        line_of(&search->fit, (double)MAX(2 * search->lag, LEAST_HISTORY), following->least_fit);
 }
 
 void fs_find_departures(const FsFollowing *following, GArray *findings)
@@ -124,12 +134,10 @@ void fs_find_departures(const FsFollowing *following, GArray *findings)
 
         bool alarmed = search.best >= ALARM_SUM;
         bool for_good = alarmed && search.last - search.first >= 3 * search.lag;
-        if (alarmed && (search.sum == 0 || for_good)) {
+        if (alarmed && (search.sum == 0 || for_good))
             report(&search, for_good, findings);
-            search.learnt = search.last + 1;
-        }
         if (for_good)
-            search.fit = (Fit){.count = search.sum = 0};
+            search = (Search){.following = following, .lag = search.lag, .learnt = i};
         if (search.sum == 0)
             search.best = 0;
     }

@@ -80,7 +80,7 @@ static double impact_of(const FsFinding *finding, double width)
     double importance = finding->form == FS_STOP     ? 0.75
                         : finding->form == FS_FREEZE ? 0.5
                                                      : saturate(size, HALF_SIZE * width);
-    return sqrt(finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.2 + 0.8 * rarity);
+    return sqrt(finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.1 + 0.9 * rarity);
 }
 
 void fs_weigh_findings(FsNodeRecord *const *nodes, size_t count)

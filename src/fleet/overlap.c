@@ -6,7 +6,7 @@ enum { AFTERMATH = 12 * FS_HOUR };
 
 static bool overlaps(const FsFinding *a, const FsFinding *b, int64_t slack)
 {
-    return a->start < b->end + b->step + slack && b->start < a->end + a->step + slack;
+    return a->start < fs_finding_horizon(b) + slack && b->start < fs_finding_horizon(a) + slack;
 }
 
 static bool concerns(const FsFinding *divergence, const FsFinding *other)
@@ -20,7 +20,8 @@ static bool accounts_for(const FsFinding *sudden, const FsFinding *divergence)
 {
     if (!concerns(divergence, sudden) || !overlaps(sudden, divergence, divergence->step) ||
         sudden->start >
-            divergence->start + MAX(2 * divergence->step, fs_finding_seconds(divergence) / 8))
+            divergence->start +
+                MAX(2 * divergence->step, (fs_finding_horizon(divergence) - divergence->start) / 8))
         return false;
     if (sudden->form == FS_STEP)
         return true;
@@ -43,7 +44,7 @@ static bool freeze_explains(const FsFinding *freeze, const FsFinding *effect)
 {
     return freeze->peers > 0 && !fs_form_is_silence(effect->form) &&
            effect->start >= freeze->start - effect->step &&
-           effect->start <= freeze->end + 2 * effect->step;
+           effect->start <= freeze->end + MIN(fs_finding_seconds(freeze), AFTERMATH);
 }
 
 static bool explains_first(const FsFinding *cause, const FsFinding *effect)
@@ -85,7 +86,8 @@ static void drop_explained(FsNodeRecord *node,
     for (size_t i = 0; i < count; i++) {
         const FsFinding *a = fs_record_finding(node, i);
         for (size_t j = i + 1;
-             j < count && fs_record_finding(node, j)->start <= a->end + a->step + AFTERMATH; j++) {
+             j < count && fs_record_finding(node, j)->start <= fs_finding_horizon(a) + AFTERMATH;
+             j++) {
             dropped[j] |= explains(a, fs_record_finding(node, j));
             dropped[i] |= explains(fs_record_finding(node, j), a);
         }

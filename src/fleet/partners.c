@@ -53,7 +53,7 @@ static void match_series(const FsNodeRecord *record, Match *matches)
 static int alarm_during(const FsNodeRecord *record, uint32_t series, const FsFinding *finding)
 {
     int sum = 0;
-    size_t last = fs_bucket_at(record->buckets, finding->end);
+    size_t last = fs_bucket_at(record->buckets, finding->end + finding->reach);
     for (size_t i = fs_bucket_at(record->buckets, finding->start); i <= last; i++)
         sum += abs(record->series[series].alarms[i]);
     return sum;

@@ -10,7 +10,7 @@
 enum {
     MOST_BUCKETS = 4400,
     LEAST_PEERS = 2,
-    ALIKE_ALARM = 20, /* hundredths: half way to the detector's bar */
+    ALIKE_ALARM = 33, /* hundredths: 0.7 of the way to the detector's bar */
     FIRST_BUCKETS = 3,
 };
 
@@ -135,11 +135,12 @@ static void keep_the_few(Metric *metric, FsBuckets buckets, const Consensus *con
     FsFinding *found = (FsFinding *)metric->departures->data;
     for (size_t i = 0; i < metric->departures->len; i++)
         for (size_t at = fs_bucket_at(buckets, found[i].start);
-             at <= fs_bucket_at(buckets, found[i].end); at++)
+             at <= fs_bucket_at(buckets, found[i].end + found[i].reach); at++)
             away[at]++;
     guint kept = 0;
     for (size_t i = 0; i < metric->departures->len; i++) {
-        size_t middle = fs_bucket_at(buckets, found[i].start / 2 + found[i].end / 2);
+        size_t middle =
+            fs_bucket_at(buckets, found[i].start / 2 + (found[i].end + found[i].reach) / 2);
         found[i].peers = MAX(consensus[middle].known, 1) - 1;
         found[i].peers_alike = away[middle] - 1;
         if (4 * found[i].peers_alike < found[i].peers)

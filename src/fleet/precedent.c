@@ -4,7 +4,8 @@
 
 enum { MEMORY = 5 * FS_WEEK, MOST_COMPARED = 64, ORDINARY = 3 };
 
-#define NEARLY 0.7F
+#define NEARLY 0.6F
+#define FULLY 0.9F
 
 /* A fall is routine if it only brings the series back to where it spends most of its time. */
 static uint32_t days_like_fall(const float *means, size_t before, float level)
@@ -24,16 +25,20 @@ uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, cons
     size_t first = fs_bucket_at(buckets, finding->start),
            last = fs_bucket_at(buckets, finding->end);
     float course = (float)(finding->expected - series->origin);
-    float near_peak = course + NEARLY * (float)(finding->value - finding->expected);
+    float change = (float)(finding->value - finding->expected);
     if (finding->form == FS_OFF_ROUTINE || finding->form == FS_NEW_RHYTHM)
         return 0;
     if (!fs_finding_rises(finding))
-        return days_like_fall(series->means, first, near_peak);
+        return days_like_fall(series->means, first, course + NEARLY * change);
 
+    /* A new level lifts the daily high too, so the day after it is what other days must match. */
+    bool new_level = finding->reach > 0;
+    if (new_level)
+        last = fs_bucket_at(buckets, finding->end + FS_DAY);
     float top = course;
     for (size_t i = first; i <= last; i++)
         top = fmaxf(top, series->means[i]);
-    float near_mean = course + NEARLY / 2 * (top - course);
+    float near_mean = course + (new_level ? FULLY : NEARLY / 2) * (top - course);
     /* A level that it keeps is not its own precedent. */
     while (last + 1 < buckets.count && !(series->means[last + 1] < near_mean))
         last++;
@@ -44,7 +49,9 @@ uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, cons
     int64_t counted_until = INT64_MIN;
     size_t end = fs_bucket_at(buckets, finding->start + MEMORY) + 1;
     for (size_t i = fs_bucket_at(buckets, finding->start - MEMORY); i < end; i++) {
-        if (!(series->means[i] >= near_mean) || peaks[i] < near_peak)
+        /* A burst of about that height counts, but the top of the daily wave only if as high. */
+        if (!(series->means[i] >= near_mean) ||
+            peaks[i] < course + (series->alarms[i] > 0 ? NEARLY : FULLY) * change)
             continue;
         int64_t time = fs_bucket_start(buckets, i);
         if (time < counted_until || (i >= first && i <= last) ||

@@ -11,10 +11,8 @@ typedef struct {
 
 static Canvas frame(const FsFinding *finding, int64_t step)
 {
-    int64_t span = fs_finding_seconds(finding);
-    /* A new level shows only against hours of the old, and a routine against the day before. */
-    if (finding->form == FS_STEP)
-        span = MAX(span, 6 * FS_HOUR);
+    int64_t span = fs_finding_horizon(finding) - finding->start;
+    /* A routine shows only against the day before. */
     if (finding->form == FS_CREEP || finding->form == FS_OFF_ROUTINE ||
         finding->form == FS_NEW_RHYTHM)
         span = MAX(span, 15 * FS_HOUR);

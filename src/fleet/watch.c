@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/quantile.h"
+#include "detect/episode.h"
 #include "detect/silence.h"
 #include "fleet/precedent.h"
 #include "fleet/sketch.h"
@@ -22,21 +23,21 @@ typedef struct {
 struct FsWatch {
     FsNodeRecord *record;
     const FsGridCursor *cursors;
-    FsEpisodeRules rules;
+    float threshold;
     int64_t from;
     FsSilence silence;
     Trail *trails;
     GByteArray *signs_of_life; /* for each row of a block */
 };
 
-FsWatch *fs_watch_new(const FsNode *node, const FsGridCursor *cursors, FsEpisodeRules rules,
+FsWatch *fs_watch_new(const FsNode *node, const FsGridCursor *cursors, float threshold,
                       int64_t from)
 {
     FsWatch *watch = g_new(FsWatch, 1);
     FsNodeRecord *record = fs_record_new(node, cursors);
     *watch = (FsWatch){record,
                        cursors,
-                       rules,
+                       threshold,
                        from,
                        {.step = record->step},
                        g_new(Trail, record->series_count),
@@ -115,7 +116,7 @@ void fs_watch_block(FsWatch *watch, const FsNodeBlock *block)
     memset(signs, 0, block->rows);
     for (size_t series = 0; series < block->series; series++) {
         add_series(watch, block, series);
-        fs_episode_follow(&watch->trails[series].episode, &watch->rules, block, findings);
+        fs_episode_follow(&watch->trails[series].episode, watch->threshold, block, findings);
     }
     for (size_t row = 0; row < block->rows; row++)
         if (signs[row])

@@ -53,14 +53,15 @@ static void visit_block(const FsNodeBlock *block, void *context)
 static void score_job(const Wave *wave, size_t job, const GPtrArray *nodes, GString *text)
 {
     const FsScanOptions *options = wave->options;
-    FsEpisodeRules rules = {options->threshold, options->scoring.detector_options.tuning};
+
     g_autofree FsScoringTask *tasks = g_new(FsScoringTask, nodes->len);
     g_autofree Visit *visits = g_new(Visit, nodes->len);
     for (size_t i = 0; i < nodes->len; i++) {
         const FsNode *node = nodes->pdata[i];
         tasks[i] = (FsScoringTask){node, fs_grid_open(node, &options->scoring.grid), &visits[i]};
-        visits[i] = (Visit){wave, job, &tasks[i],
-                            fs_watch_new(node, tasks[i].cursors, rules, options->from), text};
+        visits[i] =
+            (Visit){wave, job, &tasks[i],
+                    fs_watch_new(node, tasks[i].cursors, options->threshold, options->from), text};
     }
     size_t together = options->cells.file ? 1 : nodes->len;
     for (size_t i = 0; i < nodes->len; i += together)

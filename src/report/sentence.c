@@ -66,8 +66,7 @@ static const char *phrase_of(const FsFinding *finding)
                          : "M dropped as low as V (usually E), on and off for D";
         return rises ? "M jumped to V (usually E) for D" : "M dropped to V (usually E) for D";
     case FS_STEP:
-        return rises ? "M stepped up to V (from E) and stayed there"
-                     : "M stepped down to V (from E) and stayed there";
+        return rises ? "M stepped up to V (from E)" : "M stepped down to V (from E)";
     case FS_CREEP:
         return rises ? "M climbed to V (usually E) over D" : "M sank to V (usually E) over D";
     case FS_OFF_ROUTINE:
@@ -76,9 +75,13 @@ static const char *phrase_of(const FsFinding *finding)
     case FS_NEW_RHYTHM:
         return "M left its usual rhythm for D, reaching V when E was due";
     case FS_LEFT_PEERS:
-        return "M drifted from its peers for D, reaching V when they suggested E";
+        return finding->unfinished
+                   ? "M drifted from its peers and stayed apart, reaching V when they suggested E"
+                   : "M drifted from its peers for D, reaching V when they suggested E";
     case FS_LEFT_PARTNER:
-        return "M stopped moving with P for D, reaching V when that suggested E";
+        return finding->unfinished
+                   ? "M stopped moving with P, reaching V when that suggested E"
+                   : "M stopped moving with P for D, reaching V when that suggested E";
     case FS_STOP:
         return finding->unfinished ? "stopped reporting, D before the data ends"
                                    : "stopped reporting for D";
@@ -134,12 +137,15 @@ static void append_other_metrics(GString *out, const FsIncident *incident)
         g_string_append_printf(out, " and %zu more", unnamed);
 }
 
-static void append_peers(GString *out, const FsFinding *lead)
+static void append_peers(GString *out, const FsIncident *incident)
 {
+    const FsFinding *lead = fs_incident_lead(incident);
     if (lead->peers == 0 || lead->form == FS_LEFT_PEERS)
         return;
-    /* In a large cluster, a few nodes are always up to something. */
-    if (20 * lead->peers_alike < lead->peers)
+    bool few = 20 * lead->peers_alike < lead->peers;
+    if (few && incident->event)
+        g_string_append(out, "; so did some other nodes");
+    else if (few)
         g_string_append(out, lead->peers == 1 ? "; its peer did not" : "; its peers did not");
     else if (lead->peers_alike == lead->peers)
         g_string_append(out, lead->peers == 1 ? "; so did its peer" : "; so did its peers");
@@ -152,10 +158,10 @@ char *fs_incident_sentence(const FsIncident *incident)
     const FsFinding *lead = fs_incident_lead(incident);
     GString *out = g_string_new(NULL);
     append_phrase(out, lead, incident->node->series);
-    if (lead->unfinished && lead->form == FS_EXCURSION)
-        g_string_append(out, " so far");
+    if (lead->unfinished && (lead->form == FS_EXCURSION || lead->form == FS_STEP))
+        g_string_append(out, lead->form == FS_STEP ? " and stayed there" : " so far");
     append_other_metrics(out, incident);
-    append_peers(out, lead);
+    append_peers(out, incident);
     if (lead->precedents >= 2)
         g_string_append(out, "; it has done this at other times");
     return g_string_free(out, false);

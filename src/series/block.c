@@ -13,9 +13,9 @@ FsBlock *fs_block_new(size_t series, int64_t step, size_t most_rows)
     block->clock = g_new0(int64_t, most_rows);
     block->reading = g_new0(double, block->stride *most_rows);
 
-    float **arrays[] = {&block->value,    &block->expected, &block->spread,
-                        &block->shift,    &block->alarm,    &block->score,
-                        &block->periodic, &block->trend,    &block->spike};
+    float **arrays[] = {&block->value, &block->expected, &block->spread, &block->shift,
+                        &block->alarm, &block->energy,   &block->score,  &block->periodic,
+                        &block->trend, &block->spike};
     /* The extra line keeps the arrays from competing for the same cache sets. */
     size_t size = block->stride * most_rows + FS_MOST_LANES;
     float *memory =

@@ -24,8 +24,10 @@ typedef struct {
     float *spread;   /* the usual distance between the two */
     float *shift;    /* how far `expected` has followed the series away from its level of days */
 
-    /* From 0 to 1. `alarm` is the evidence at this cell, and opens incidents. `score` equals it
-     * from the detector's threshold up; below that it may linger after a surprise. */
+    float *energy; /* the squared surprise, about 1 on average; 0 if the detector gives no odds */
+
+    /* From 0 to 1. `alarm` means the same in every series, and opens incidents. `score` orders the
+     * moments of one series, and the three patterns explain it. */
     float *alarm, *score, *periodic, *trend, *spike;
 } FsBlock;
 

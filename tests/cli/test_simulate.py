@@ -107,7 +107,7 @@ def test_memory_does_not_grow_with_the_fleet(forestall, tmp_path, order):
         ("--format json", "wide or long"),
         ("--order random", "node or time"),
         ("--noise loud", "normal or bursty"),
-        ("--start 2026-02-30", "such as 2026-01-05"),
+        ("--start 2026-02-30", "is not a time"),
         ("--start 2199-12-31", "before 2200"),
         ("fleet.csv", "unexpected argument"),
     ],
