@@ -15,7 +15,7 @@ enum {
 };
 
 /* A series joins its node's alarm from this share of the threshold. */
-#define ACCOMPLICE 0.6F
+#define ACCOMPLICE 0.75F
 
 /* A series is still away while it is this far from its course, and this share of its furthest. */
 #define AWAY_SPREADS 5
@@ -65,9 +65,8 @@ static FsForm form_of(const FsEpisode *episode, bool new_level)
         return FS_CREEP;
     if (new_level && episode->finding.unfinished)
         return FS_STEP;
-    return periodic_share(episode) > MOSTLY_PERIODIC ? FS_OFF_ROUTINE
-           : new_level                               ? FS_STEP
-                                                     : FS_EXCURSION;
+    if (!episode->abrupt && periodic_share(episode) > MOSTLY_PERIODIC) return FS_OFF_ROUTINE;
+ return new_level ? FS_STEP : FS_EXCURSION;
 }
 
 /* A series that stays away for long and then only fades back did not return: it had a new level. */
@@ -98,7 +97,7 @@ static void open_episode(FsEpisode *episode, const Cell *cell, int64_t step)
 {
     *episode = (FsEpisode){
         .open = true,
-        .gradual = cell->gradual,
+        .gradual = cell->gradual, .abrupt = cell->periodic < 0.5F,
         .finding = {.series = episode->finding.series, .start = cell->time, .step = step},
         .base = cell->gradual ? 0 : cell->shift,
     };

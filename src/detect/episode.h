@@ -7,6 +7,7 @@
 /* All zeros, but for `finding.series`, is a series with nothing open. */
 typedef struct {
     bool open, gradual;
+    bool abrupt; /* the series itself jumped at the start */
     FsFinding finding;
     int64_t last_alarm, last_away, last_seen;
     int64_t last_stir; /* the last cell that was away, or alarming even by coming back */

@@ -73,12 +73,11 @@ FsOnlineMoment fs_online_moment(const FsOnlinePace *pace, int64_t cell, int64_t 
         int64_t width = pace->season[i].width, turn = fs_floor_div(middle, width);
         int32_t buckets = pace->season[i].buckets, bucket = (int32_t)fs_floor_mod(turn, buckets);
         float offset = (float)(middle - turn * width) / (float)width - 0.5F;
-        int32_t before = (bucket ? bucket : buckets) - 1,
-                after = bucket + 1 < buckets ? bucket + 1 : 0;
         moment.season[i].turn = (int32_t)turn;
         moment.season[i].bucket = bucket;
-        moment.season[i].neighbour = offset < 0 ? before : after;
-        moment.season[i].toward_neighbour = width > pace->step ? fabsf(offset) : 0;
+        moment.season[i].before = (bucket ? bucket : buckets) - 1;
+        moment.season[i].after = bucket + 1 < buckets ? bucket + 1 : 0;
+        moment.season[i].offset = width > pace->step ? offset : 0;
     }
     return moment;
 }

@@ -42,8 +42,8 @@ typedef struct {
     int32_t epoch[FS_TEMPOS];
     struct {
         int32_t turn;              /* counts buckets since the epoch, on the local clock */
-        int32_t bucket, neighbour; /* the cell's, and the next nearest */
-        float toward_neighbour;    /* from 0 to 0.5 */
+        int32_t bucket, before, after; /* the cell's, and those beside it */
+        float offset; /* from the bucket's middle, in buckets */
     } season[FS_SEASONS];
 } FsOnlineMoment;
 

@@ -44,11 +44,14 @@ FS_INLINE Guess forecast_guess(const Forecast *forecast, const FsVec shapes[FORE
 }
 
 FS_INLINE void forecast_learn(Forecast *forecast, const Cell *cell, const FsVec shapes[FORECASTS],
-                              FsVec miss, FsVec unit, const FsOnlinePace *pace)
-{
+                              FsVec miss, FsVec shift, FsVec unit, const FsOnlinePace *pace) {
     FsVec flat_miss = cell->one * (cell->value - forecast->by[FLAT].level);
     FsVec bound = 3 * forecast->reach, cap = 30 * unit;
     FsVec weight = cell_weight(cell, pace->level), flat_error = v_min(v_abs(flat_miss), cap);
+    /* Levels are slow to leave home, and quick to return with the series. */
+    FsMask returns = (v_abs(miss + shift) < 0.5F * v_abs(shift)) & (v_abs(shift) > 2 * unit);
+    weight = v_max(v_only(returns, 0.3F * cell->one), weight);
+    bound = v_select(returns, v_max(v_abs(shift), bound), bound);
     forecast->by[FLAT].level += weight * v_within(flat_miss, bound);
 #pragma GCC unroll 4
     for (int i = BY_DAY; i < FORECASTS; i++) {

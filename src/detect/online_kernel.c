@@ -42,17 +42,24 @@ typedef struct {
     FsVec sudden, gradual;
 } Excess;
 
+/* What stays below a bar every day must not add up with other series' doing the same. */
+FS_INLINE FsVec sharpened(FsVec excess)
+{
+    FsVec below = v_min(excess, v_all(1));
+    return excess * below * below;
+}
+
 /* However it compares with other hours, a miss is none if this time of the day or week has seen as
  * much, or if it brings the series home. On the first day, a smooth rise may be the morning's. */
-FS_INLINE FsVec excess_over_excuses(const State *state, const FsVec now[CHANNELS],
-                                    FsVec jump_excess, const FsOnlineRun *run)
+FS_INLINE FsVec after_excuses(const State *state, FsVec excess, const FsVec now[CHANNELS], FsVec jump_excess, const FsOnlineRun *run)
 {
     FsVec unit = state->channels[MISS].unit;
     Sides seen = sides_max(state->seasons[FS_DAILY].precedent, state->seasons[FS_WEEKLY].precedent);
     FsVec precedent =
         run->tuning->over_precedent * (sides_toward(seen, now[MISS] > 0) + 1.8F * unit);
-    FsVec size = v_min(v_abs(now[MISS]), 1.3F * v_abs(now[MISS] + now[DRIFT]));
-    FsVec excess = (size + unit) / (precedent + TINY);
+    FsVec size = v_abs(now[MISS]) + unit, from_home = 2 * v_abs(now[MISS] + now[DRIFT]) + unit;
+    excess *= v_min(from_home / (size + TINY), v_all(1));
+    excess = v_min(sharpened(size / (precedent + TINY)), excess);
     FsMask first_day = state->age < run->pace->season[FS_DAILY].cells;
     return v_select(first_day, v_min(excess, 1.3F * jump_excess), excess);
 }
@@ -62,10 +69,10 @@ FS_INLINE Excess judge(State *state, const Cell *cell, const Surprise surprises[
 {
     FsVec sudden =
         v_max(v_max(surprises[JUMP].excess, surprises[MISS].excess), surprises[RUN].excess);
-    sudden = v_min(excess_over_excuses(state, now, surprises[JUMP].excess, run), sudden);
+    sudden = after_excuses(state, sudden, now, surprises[JUMP].excess, run);
     sudden = v_only(cell->present & (state->age > FS_WARM_UP_CELLS), sudden);
 
-    FsVec gradual = v_max(surprises[LASTING].excess, surprises[DRIFT].excess);
+    FsVec gradual = sharpened(v_max(surprises[LASTING].excess, surprises[DRIFT].excess));
     gradual = v_only(cell->present & (state->age > run->pace->tempo[FS_GRADUAL].warm_up), gradual);
     FsMask explained = (sudden >= 1) | ((state->settling > 0) & (gradual >= 1));
     state->settling = v_select(explained, v_all(run->pace->settling),
@@ -112,12 +119,10 @@ FS_INLINE FsVec score_of(State *state, const Cell *cell, FsVec energy,
 }
 
 /* The pattern that explains most of the cell gets the whole score. */
-FS_INLINE void share_out(FsBlock *block, size_t at, FsVec score, const Guess *guess, FsVec miss,
-                         const Excess *excess)
-{
-    FsMask up = miss > 0;
-    FsVec size = v_abs(miss) + TINY;
-    FsVec periodic = v_clamp(v_select(up, -guess->routine, guess->routine), v_all(0), size);
+FS_INLINE void share_out(FsBlock *block, size_t at, FsVec score, const Guess *guess, const FsVec now[CHANNELS], const Excess *excess) { FsMask up = now[MISS] > 0; FsVec size = v_abs(now[MISS]) + TINY;
+ /* The routine's part is where the expected value moved and the series did not. */
+ FsVec jump = v_max(v_select(up, now[JUMP], -now[JUMP]), v_all(0));
+ FsVec periodic = v_clamp(v_select(up, -guess->routine, guess->routine), v_all(0), v_max(size - jump, v_all(0)));
     FsVec spike = size - periodic;
     FsVec trend = v_max(v_select(up, guess->shift, -guess->shift), v_all(0));
     FsMask gradual = excess->gradual > v_max(excess->sudden, v_all(0.5F));
@@ -153,7 +158,7 @@ FS_INLINE void score_cell(State *state, const FsOnlineRun *run, const FsOnlineMo
     for (int i = 0; i < CHANNELS; i++)
         surprises[i] = channel_step(&state->channels[i], now[i]);
     Excess excess = judge(state, &cell, surprises, now, run);
-    forecast_learn(&state->forecast, &cell, shapes, now[MISS], unit, run->pace);
+    forecast_learn(&state->forecast, &cell, shapes, now[MISS], now[DRIFT], unit, run->pace);
     follow(state, &cell, now);
 
     /* The odds are the square of the excess, so the bar is at 0.5. */
@@ -167,7 +172,7 @@ FS_INLINE void score_cell(State *state, const FsOnlineRun *run, const FsOnlineMo
     v_store(block->energy + at, relative_energy(state, &cell, energy));
     v_store(block->alarm + at, odds / (1 + odds));
     v_store(block->score + at, score);
-    share_out(block, at, score, &guess, now[MISS], &excess);
+    share_out(block, at, score, &guess, now, &excess);
 }
 
 static void score(void *group, const FsOnlineRun *run)

@@ -20,10 +20,11 @@ typedef struct {
 
 static const float least_season_weight[FS_SEASONS] = {0.2F, 0.4F};
 
-FS_INLINE FsVec record_learn(FsVec record, FsVec seen, FsVec slack, float gain)
+/* With a gain below 1, a miss has to come again before the record takes in all of it. */
+FS_INLINE FsVec record_learn(FsVec record, FsVec seen, FsVec slack, float kept, float gain)
 {
     FsVec base = v_max(record, slack) + TINY;
-    return v_max(record, v_min(seen, base * v_power(v_between(seen / base, 1, 1e4F), gain)));
+    return v_max(record * kept, v_min(seen, 1.4F * base * v_power(v_between(seen / base, 1, 1e4F), gain)));
 }
 
 /* Learns the open bucket, for lanes that share it. The shape moves no further than the series has
@@ -36,8 +37,11 @@ FS_INLINE void season_learn(Season *season, Bucket *bucket, FsMask lanes, FsVec 
     FsVec seen = season->sum / v_max(season->count, v_all(1));
     FsVec change = v_clamp(seen - bucket->shape, -(old.down + slack), old.up + slack);
     FsVec shape = v_select(v_known(bucket->shape), bucket->shape + weight * change, seen);
-    Sides misses = {record_learn(old.up * kept, season->misses.up, slack, gain),
-                    record_learn(old.down * kept, season->misses.down, slack, gain)};
+    Sides misses = {record_learn(old.up, season->misses.up, slack, kept, gain),
+                    record_learn(old.down, season->misses.down, slack, kept, gain)};
+    /* What has come once is no routine yet, so its absence is excused. */
+    Sides absence = {v_min(season->misses.down, -seen), v_min(season->misses.up, seen)};
+    misses = sides_select(v_known(bucket->shape), misses, sides_max(absence, misses));
     bucket->shape = v_select(lanes, shape, bucket->shape);
     bucket->misses = sides_pack(sides_select(lanes, misses, old));
 }
@@ -47,8 +51,8 @@ FS_INLINE void season_turn(Season *season, Bucket *buckets, FsSeason which,
                            const FsOnlinePace *pace, const FsOnlineMoment *moment, FsVec age,
                            float kept, float gain)
 {
-    int32_t now = moment->season[which].bucket, count = pace->season[which].buckets;
-    int32_t before = (now ? now : count) - 1, after = now + 1 < count ? now + 1 : 0;
+    int32_t now = moment->season[which].bucket;
+    int32_t before = moment->season[which].before, after = moment->season[which].after;
     FsMask moved = season->turn != moment->season[which].turn;
     FsVec weight = v_clamp(pace->season[which].cells / (age + 1), v_all(least_season_weight[which]),
                            v_all(0.5F));
@@ -75,12 +79,15 @@ FS_INLINE void season_turn(Season *season, Bucket *buckets, FsSeason which,
     season->bucket = (FsMask){0} + now;
 }
 
-/* NaN where this time has not been seen yet. */
+/* NaN where this time has not been seen yet. The slope within a bucket is the lesser of those to its
+ * neighbours, so that a wave is smooth and the start of a job stays sharp. */
 FS_INLINE FsVec season_shape(const Bucket *buckets, FsSeason which, const FsOnlineMoment *moment)
 {
-    FsVec own = buckets[moment->season[which].bucket].shape;
-    FsVec slope = buckets[moment->season[which].neighbour].shape - own;
-    return own + v_only(v_known(slope), slope) * moment->season[which].toward_neighbour;
+    __auto_type place = &moment->season[which];
+    FsVec own = buckets[place->bucket].shape;
+    FsVec in = own - buckets[place->before].shape, out = buckets[place->after].shape - own;
+    FsVec slope = v_max(v_min(in, out), v_min(v_max(in, out), v_all(0)));
+    return own + v_only(v_known(in + out), slope) * place->offset;
 }
 
 FS_INLINE void season_add(Season *season, const Cell *cell, FsVec level, FsVec miss, FsVec usual)

@@ -13,7 +13,7 @@
     X(young_bar, 3.F)                                                                              \
     X(day_kept, 0.7F)                                                                              \
     X(week_kept, 0.6F)                                                                             \
-    X(week_gain, 0.5F)                                                                             \
+    X(week_gain, 0.25F)                                                                             \
     X(unit_floor, 0.006F)                                                                          \
     X(run_weight, 0.6F)                                                                            \
     X(lasting_weight, 0.8F)                                                                        \

@@ -129,13 +129,17 @@ static void add_final_stops(FsNodeRecord *const *nodes, size_t count, const Span
 /* Fills in the peers, or returns false if nearly all nodes share the silence. */
 static bool is_own_silence(FsFinding *finding, const Spans *lives, const Spans *silences)
 {
+    if (finding->form == FS_STOP && finding->unfinished) {
+        finding->peers = (uint32_t)covering(lives, finding->start - 1) - 1;
+        finding->peers_alike = (uint32_t)count_near(lives->ends, finding->start, 2 * finding->step) - 1;
+        return true;
+    }
     int64_t middle = finding->start + fs_finding_seconds(finding) / 2;
-    bool final = finding->form == FS_STOP && finding->unfinished;
-    finding->peers = (uint32_t)covering(lives, final ? finding->start - 1 : middle) - 1;
-    finding->peers_alike =
-        final ? (uint32_t)count_near(lives->ends, finding->start, 2 * finding->step) - 1
-              : (uint32_t)covering(&silences[finding->form == FS_FREEZE], middle) - 1;
-    return final || finding->peers == 0 || 10 * finding->peers_alike < 9 * finding->peers;
+    size_t peers = covering(lives, middle) - 1, still_silent = covering(silences, middle) - 1;
+    size_t begun_alike = count_near(silences->starts, finding->start, MIN(fs_finding_seconds(finding), FS_HOUR)) - 1;
+    finding->peers = (uint32_t)peers;
+    finding->peers_alike = (uint32_t)MIN(MAX(begun_alike, still_silent), peers);
+    return peers == 0 || 10 * still_silent < 9 * peers;
 }
 
 static int64_t blackout_seconds(const Spans *lives, const Spans *gaps)
@@ -166,7 +170,7 @@ int64_t fs_judge_absences(FsNodeRecord *const *nodes, size_t count)
         for (size_t j = 0; j < nodes[i]->findings->len; j++) {
             FsFinding *finding = fs_record_finding(nodes[i], j);
             if (!fs_form_is_silence(finding->form) ||
-                is_own_silence(finding, &lives, (Spans[]){gaps, freezes}))
+                is_own_silence(finding, &lives, finding->form == FS_STOP ? &gaps : &freezes))
                 *fs_record_finding(nodes[i], kept++) = *finding;
         }
         g_array_set_size(nodes[i]->findings, kept);

@@ -80,7 +80,11 @@ static double impact_of(const FsFinding *finding, double width)
     double importance = finding->form == FS_STOP     ? 0.75
                         : finding->form == FS_FREEZE ? 0.5
                                                      : saturate(size, HALF_SIZE * width);
-    return sqrt(finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.1 + 0.9 * rarity);
+    /* When most of the fleet falls silent, suspect the collector. */
+ if (fs_form_is_silence(finding->form) && 2 * finding->peers_alike > finding->peers) importance *= 0.75;
+ /* Two metrics can part for harmless reasons, such as a new mix of work. */
+ if (finding->form == FS_LEFT_PARTNER) importance /= 2;
+ return sqrt(finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.1 + 0.9 * rarity);
 }
 
 void fs_weigh_findings(FsNodeRecord *const *nodes, size_t count)

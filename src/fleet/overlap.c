@@ -4,6 +4,9 @@
 
 enum { AFTERMATH = 12 * FS_HOUR };
 
+/* An alarm at twice the bar. */
+#define SURE 0.8F
+
 static bool overlaps(const FsFinding *a, const FsFinding *b, int64_t slack)
 {
     return a->start < fs_finding_horizon(b) + slack && b->start < fs_finding_horizon(a) + slack;
@@ -64,7 +67,7 @@ static bool explains_second(const FsFinding *cause, const FsFinding *effect)
     if (!fs_form_is_gradual(cause->form) || fs_form_is_silence(effect->form) ||
         fs_form_is_divergence(effect->form) || !concerns(cause, effect) || cause == effect)
         return false;
-    if (cause->form == FS_CREEP && effect->start <= cause->start)
+    if ((cause->form == FS_CREEP && effect->start <= cause->start) || (cause->form == FS_LEFT_PARTNER && effect->alarm >= SURE))
         return false;
     return overlaps(cause, effect, AFTERMATH) && effect->end + effect->step > cause->start &&
            (effect->series != cause->series ||

@@ -10,7 +10,7 @@
 enum {
     MOST_BUCKETS = 4400,
     LEAST_PEERS = 2,
-    ALIKE_ALARM = 33, /* hundredths: 0.7 of the way to the detector's bar */
+    ALIKE_ALARM = 39, /* hundredths: 0.8 of the way to the detector's bar */
     FIRST_BUCKETS = 3,
 };
 

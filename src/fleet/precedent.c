@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MEMORY = 5 * FS_WEEK, MOST_COMPARED = 64, ORDINARY = 3 };
+enum { MEMORY = 5 * FS_WEEK, MOST_COMPARED = 64, ORDINARY = 3, BURST_ALARM = 20 };
 
 #define NEARLY 0.6F
 #define FULLY 0.9F
@@ -51,7 +51,7 @@ uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, cons
     for (size_t i = fs_bucket_at(buckets, finding->start - MEMORY); i < end; i++) {
         /* A burst of about that height counts, but the top of the daily wave only if as high. */
         if (!(series->means[i] >= near_mean) ||
-            peaks[i] < course + (series->alarms[i] > 0 ? NEARLY : FULLY) * change)
+            peaks[i] < course + (series->alarms[i] >= BURST_ALARM ? NEARLY : FULLY) * change)
             continue;
         int64_t time = fs_bucket_start(buckets, i);
         if (time < counted_until || (i >= first && i <= last) ||

@@ -106,7 +106,8 @@ def test_200_nodes_that_jump_together_are_one_event(forestall, seed, step):
         nodes[f"n{n}"]["cpu"] += 30 * during(t, (500 + n % 2) * step, 6 * step)
     text = fleet(t, nodes)
     found = incidents(forestall, text)
-    assert len(found) == 200 and {i["event"] for i in found} == {1}
+    assert not told(i for i in found if i.get("event") != 1)
+    assert len(found) == 200
     assert all("so did 199 of its 229 peers" in i["summary"] for i in found)
     assert forestall("scan", "-", stdin=text).stdout.count("cpu jumped") == 1
 
@@ -115,7 +116,7 @@ def test_an_incident_says_that_its_peers_did_not(forestall, t, when, step, nodes
     nodes["web-1"]["cpu"] += 25 * during(t, when, 4 * step)
     found = incidents(forestall, fleet(t, nodes))
     assert [(i["node"], i["peers"], i["peers_alike"]) for i in found] == [("web-1", 7, 0)]
-    assert found[0]["summary"].endswith("; its peers did not")
+    assert found[0]["summary"].endswith("; its peers did not"), told(found)
 
 
 def test_metrics_that_move_at_once_weigh_more(forestall, t, when, step, noise):
