@@ -65,8 +65,9 @@ static FsForm form_of(const FsEpisode *episode, bool new_level)
         return FS_CREEP;
     if (new_level && episode->finding.unfinished)
         return FS_STEP;
-    if (!episode->abrupt && periodic_share(episode) > MOSTLY_PERIODIC) return FS_OFF_ROUTINE;
- return new_level ? FS_STEP : FS_EXCURSION;
+    if (!episode->abrupt && periodic_share(episode) > MOSTLY_PERIODIC)
+        return FS_OFF_ROUTINE;
+    return new_level ? FS_STEP : FS_EXCURSION;
 }
 
 /* A series that stays away for long and then only fades back did not return: it had a new level. */
@@ -83,6 +84,7 @@ static void close_episode(FsEpisode *episode, bool new_level, GArray *findings)
     finding->form = form_of(episode, new_level);
     bool is_moment = finding->form == FS_STEP || (finding->form == FS_CREEP && new_level);
     finding->end = is_moment ? episode->last_alarm : episode->last_away;
+    finding->against_routine = periodic_share(episode) > 0.4F;
     finding->reach = episode->last_away - finding->end;
     finding->distance = (episode->sides[0] + episode->sides[1]) / (float)finding->cells_away;
     if (finding->form == FS_STEP) {
@@ -97,7 +99,8 @@ static void open_episode(FsEpisode *episode, const Cell *cell, int64_t step)
 {
     *episode = (FsEpisode){
         .open = true,
-        .gradual = cell->gradual, .abrupt = cell->periodic < 0.5F,
+        .gradual = cell->gradual,
+        .abrupt = cell->periodic < 0.5F,
         .finding = {.series = episode->finding.series, .start = cell->time, .step = step},
         .base = cell->gradual ? 0 : cell->shift,
     };

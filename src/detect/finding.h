@@ -34,11 +34,14 @@ typedef struct {
     double value, expected; /* at its worst */
     float distance;         /* the mean between the two, over the cells that were away */
     uint32_t cells_away;
-    float alarm; /* the strength of the evidence, from 0 to 1 */
+    bool against_routine; /* much of that distance is what the time of day or week should add */
+    float alarm;          /* the strength of the evidence, from 0 to 1 */
 
     /* From the second stage, in fleet/. */
     uint32_t peers, peers_alike; /* other nodes of its cluster with this metric at the time */
     uint32_t precedents;         /* other times that the series went about as far */
+    float size;       /* of the change, as a share of the range that its metric has in the fleet */
+    bool commonplace; /* this fleet has several a day that are as long, and not much smaller */
     float impact;
     FsSketch sketch;
 } FsFinding;

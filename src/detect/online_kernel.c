@@ -24,6 +24,10 @@ FS_INLINE void measure(State *state, const Cell *cell, const Guess *guess, const
     now[JUMP] = cell->one * (cell->value - state->near);
     now[MISS] = cell->one * (cell->value - guess->expected);
     now[RUN] = fading_mean(&state->run, now[MISS], cell, 1.F / 4);
+    /* The long means leave out a level that is still on its way home, and any one cell's excess. */
+    FsVec outward = v_lesser(now[MISS], now[MISS] + guess->shift);
+    outward = v_within(outward, 6 * state->channels[MISS].unit);
+    now[HOLD] = fading_mean(&state->hold, outward, cell, 1.F / 7);
     now[LASTING] = fading_mean(&state->lasting, now[MISS], cell, pace->lasting);
     now[DRIFT] = cell->one * guess->shift;
 }
@@ -49,17 +53,23 @@ FS_INLINE FsVec sharpened(FsVec excess)
     return excess * below * below;
 }
 
-/* However it compares with other hours, a miss is none if this time of the day or week has seen as
- * much, or if it brings the series home. On the first day, a smooth rise may be the morning's. */
-FS_INLINE FsVec after_excuses(const State *state, FsVec excess, const FsVec now[CHANNELS], FsVec jump_excess, const FsOnlineRun *run)
+FS_INLINE FsVec over_precedent(const State *state, FsVec miss, const FsTuning *tuning)
 {
     FsVec unit = state->channels[MISS].unit;
     Sides seen = sides_max(state->seasons[FS_DAILY].precedent, state->seasons[FS_WEEKLY].precedent);
-    FsVec precedent =
-        run->tuning->over_precedent * (sides_toward(seen, now[MISS] > 0) + 1.8F * unit);
+    return (v_abs(miss) + unit) /
+           (tuning->over_precedent * (sides_toward(seen, miss > 0) + 1.8F * unit) + TINY);
+}
+
+/* However it compares with other hours, a miss is none if this time of the day or week has seen as
+ * much, or if it brings the series home. On the first day, a smooth rise may be the morning's. */
+FS_INLINE FsVec after_excuses(const State *state, FsVec excess, const FsVec now[CHANNELS],
+                              FsVec jump_excess, const FsOnlineRun *run)
+{
+    FsVec unit = state->channels[MISS].unit;
     FsVec size = v_abs(now[MISS]) + unit, from_home = 2 * v_abs(now[MISS] + now[DRIFT]) + unit;
     excess *= v_min(from_home / (size + TINY), v_all(1));
-    excess = v_min(sharpened(size / (precedent + TINY)), excess);
+    excess = v_min(sharpened(over_precedent(state, now[MISS], run->tuning)), excess);
     FsMask first_day = state->age < run->pace->season[FS_DAILY].cells;
     return v_select(first_day, v_min(excess, 1.3F * jump_excess), excess);
 }
@@ -69,10 +79,13 @@ FS_INLINE Excess judge(State *state, const Cell *cell, const Surprise surprises[
 {
     FsVec sudden =
         v_max(v_max(surprises[JUMP].excess, surprises[MISS].excess), surprises[RUN].excess);
+    sudden = v_max(sudden, surprises[HOLD].excess);
     sudden = after_excuses(state, sudden, now, surprises[JUMP].excess, run);
     sudden = v_only(cell->present & (state->age > FS_WARM_UP_CELLS), sudden);
 
-    FsVec gradual = sharpened(v_max(surprises[LASTING].excess, surprises[DRIFT].excess));
+    FsVec lasting =
+        v_min(surprises[LASTING].excess, 1.5F * over_precedent(state, now[LASTING], run->tuning));
+    FsVec gradual = sharpened(v_max(lasting, surprises[DRIFT].excess));
     gradual = v_only(cell->present & (state->age > run->pace->tempo[FS_GRADUAL].warm_up), gradual);
     FsMask explained = (sudden >= 1) | ((state->settling > 0) & (gradual >= 1));
     state->settling = v_select(explained, v_all(run->pace->settling),
@@ -119,10 +132,15 @@ FS_INLINE FsVec score_of(State *state, const Cell *cell, FsVec energy,
 }
 
 /* The pattern that explains most of the cell gets the whole score. */
-FS_INLINE void share_out(FsBlock *block, size_t at, FsVec score, const Guess *guess, const FsVec now[CHANNELS], const Excess *excess) { FsMask up = now[MISS] > 0; FsVec size = v_abs(now[MISS]) + TINY;
- /* The routine's part is where the expected value moved and the series did not. */
- FsVec jump = v_max(v_select(up, now[JUMP], -now[JUMP]), v_all(0));
- FsVec periodic = v_clamp(v_select(up, -guess->routine, guess->routine), v_all(0), v_max(size - jump, v_all(0)));
+FS_INLINE void share_out(FsBlock *block, size_t at, FsVec score, const Guess *guess,
+                         const FsVec now[CHANNELS], const Excess *excess)
+{
+    FsMask up = now[MISS] > 0;
+    FsVec size = v_abs(now[MISS]) + TINY;
+    /* The routine's part is where the expected value moved and the series did not. */
+    FsVec jump = v_max(v_select(up, now[JUMP], -now[JUMP]), v_all(0));
+    FsVec periodic = v_clamp(v_select(up, -guess->routine, guess->routine), v_all(0),
+                             v_max(size - jump, v_all(0)));
     FsVec spike = size - periodic;
     FsVec trend = v_max(v_select(up, guess->shift, -guess->shift), v_all(0));
     FsMask gradual = excess->gradual > v_max(excess->sudden, v_all(0.5F));

@@ -24,6 +24,12 @@ FS_INLINE FsVec v_within(FsVec a, FsVec bound)
     return v_clamp(a, -bound, bound);
 }
 
+/* The one nearer to 0, or 0 if their signs differ. */
+FS_INLINE FsVec v_lesser(FsVec a, FsVec b)
+{
+    return v_max(v_min(a, b), v_min(v_max(a, b), v_all(0)));
+}
+
 FS_INLINE FsVec v_between(FsVec a, float low, float high)
 {
     return v_clamp(a, v_all(low), v_all(high));

@@ -24,7 +24,8 @@ static const float least_season_weight[FS_SEASONS] = {0.2F, 0.4F};
 FS_INLINE FsVec record_learn(FsVec record, FsVec seen, FsVec slack, float kept, float gain)
 {
     FsVec base = v_max(record, slack) + TINY;
-    return v_max(record * kept, v_min(seen, 1.4F * base * v_power(v_between(seen / base, 1, 1e4F), gain)));
+    return v_max(record * kept,
+                 v_min(seen, 1.4F * base * v_power(v_between(seen / base, 1, 1e4F), gain)));
 }
 
 /* Learns the open bucket, for lanes that share it. The shape moves no further than the series has
@@ -79,15 +80,14 @@ FS_INLINE void season_turn(Season *season, Bucket *buckets, FsSeason which,
     season->bucket = (FsMask){0} + now;
 }
 
-/* NaN where this time has not been seen yet. The slope within a bucket is the lesser of those to its
- * neighbours, so that a wave is smooth and the start of a job stays sharp. */
+/* NaN where this time has not been seen yet. The slope within a bucket is the lesser of those to
+ * its neighbours, so that a wave is smooth and the start of a job stays sharp. */
 FS_INLINE FsVec season_shape(const Bucket *buckets, FsSeason which, const FsOnlineMoment *moment)
 {
     __auto_type place = &moment->season[which];
     FsVec own = buckets[place->bucket].shape;
     FsVec in = own - buckets[place->before].shape, out = buckets[place->after].shape - own;
-    FsVec slope = v_max(v_min(in, out), v_min(v_max(in, out), v_all(0)));
-    return own + v_only(v_known(in + out), slope) * place->offset;
+    return own + v_only(v_known(in + out), v_lesser(in, out)) * place->offset;
 }
 
 FS_INLINE void season_add(Season *season, const Cell *cell, FsVec level, FsVec miss, FsVec usual)

@@ -10,6 +10,8 @@ enum {
     JUMP, /* from the last few cells */
     MISS, /* from the expected value */
     RUN,  /* that over a few cells */
+    HOLD, /* a longer run in which no one cell counts for much, so that heavy tails do not hide it
+           */
     /* Gradual. */
     LASTING, /* misses over hours */
     DRIFT,   /* the level of hours from that of days */
@@ -25,7 +27,7 @@ typedef struct {
         FsMask number;
         FsVec opened; /* at this age */
     } epoch[FS_TEMPOS];
-    FsVec near, run, lasting;
+    FsVec near, run, hold, lasting;
     FsVec settling; /* cells until a sudden change no longer explains a gradual one */
     FsVec echo, linger, usual_energy;
     Forecast forecast;

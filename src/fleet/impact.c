@@ -9,7 +9,7 @@
 #include "fleet/precedent.h"
 
 /* Each gives half of its full weight. */
-#define HALF_SIZE 0.5
+#define HALF_SIZE 0.35
 #define HALF_SECONDS (15. * FS_MINUTE)
 #define HALF_CELLS 1.5
 #define HALF_PRECEDENTS 1.5
@@ -68,23 +68,34 @@ static double saturate(double value, double half)
     return value > 0 ? 1 / (1 + half / value) : 0;
 }
 
-static double impact_of(const FsFinding *finding, double width)
+static float size_of(const FsFinding *finding, const char *metric, GHashTable *cluster,
+                     GHashTable *fleet)
+{
+    /* A cluster of small machines has its own scale, but an idle one gets no say. */
+    double wide = width_of(fleet, metric);
+    double width = fmax(sqrt(width_of(cluster, metric)) * sqrt(wide), wide / 4);
+    /* Most of the weight of a change is in what lasts of it, and not in its peak. */
+    double change = fmin(fabs(finding->value - finding->expected), 1.5 * finding->distance);
+    return change > 0 ? (float)fmin(change / width, 1000) : 0;
+}
+
+static double impact_of(const FsFinding *finding)
 {
     double cells = finding->cells_away;
     double lasting =
         fmin(saturate(cells * (double)finding->step, HALF_SECONDS), saturate(cells, HALF_CELLS));
     double rarity =
         1 - saturate(finding->precedents * finding->precedents, HALF_PRECEDENTS * HALF_PRECEDENTS);
-    /* Most of the weight of a change is in what lasts of it, and not in its peak. */
-    double size = fmin(fabs(finding->value - finding->expected), 1.5 * finding->distance);
     double importance = finding->form == FS_STOP     ? 0.75
                         : finding->form == FS_FREEZE ? 0.5
-                                                     : saturate(size, HALF_SIZE * width);
+                                                     : saturate(finding->size, HALF_SIZE);
     /* When most of the fleet falls silent, suspect the collector. */
- if (fs_form_is_silence(finding->form) && 2 * finding->peers_alike > finding->peers) importance *= 0.75;
- /* Two metrics can part for harmless reasons, such as a new mix of work. */
- if (finding->form == FS_LEFT_PARTNER) importance /= 2;
- return sqrt(finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.1 + 0.9 * rarity);
+    if (fs_form_is_silence(finding->form) && 2 * finding->peers_alike > finding->peers)
+        importance *= 0.75;
+    /* Two metrics can part for harmless reasons, such as a new mix of work. */
+    if (finding->form == FS_LEFT_PARTNER)
+        importance /= 2;
+    return sqrt(finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.1 + 0.9 * rarity);
 }
 
 void fs_weigh_findings(FsNodeRecord *const *nodes, size_t count)
@@ -98,14 +109,10 @@ void fs_weigh_findings(FsNodeRecord *const *nodes, size_t count)
             fs_count_like_findings(nodes[i]);
             for (size_t j = 0; j < nodes[i]->findings->len; j++) {
                 FsFinding *finding = fs_record_finding(nodes[i], j);
-                const char *metric = nodes[i]->series[finding->series].metric;
-                double width = 0;
-                /* A cluster of small machines has its own scale, but an idle one gets no say. */
-                if (!fs_form_is_silence(finding->form)) {
-                    double wide = width_of(fleet, metric);
-                    width = fmax(sqrt(width_of(cluster, metric)) * sqrt(wide), wide / 4);
-                }
-                finding->impact = (float)impact_of(finding, width);
+                if (!fs_form_is_silence(finding->form))
+                    finding->size =
+                        size_of(finding, nodes[i]->series[finding->series].metric, cluster, fleet);
+                finding->impact = (float)impact_of(finding);
             }
         }
     }

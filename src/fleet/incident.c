@@ -11,7 +11,7 @@ enum {
     CRITICAL_SECONDS = 10 * FS_MINUTE
 };
 
-#define CRITICAL_SCORE 0.6
+#define CRITICAL_SCORE 0.55
 
 const char *fs_pattern_name(FsPattern pattern)
 {
@@ -100,9 +100,17 @@ static void judge(FsIncident *incident)
     const FsFinding *lead = fs_incident_lead(incident);
     incident->score = 1 - calm;
     incident->pattern = pattern_of(lead->form);
-    incident->critical = incident->score >= CRITICAL_SCORE && lead->cells_away >= CRITICAL_CELLS &&
-                         lead->cells_away * lead->step >= CRITICAL_SECONDS &&
-                         (incident->pattern != FS_SILENT || lead->peers > 0);
+    bool sustained =
+        lead->cells_away >= CRITICAL_CELLS && lead->cells_away * lead->step >= CRITICAL_SECONDS;
+    /* With no peers, a gap may as well be the collector's. */
+    bool may_wake =
+        sustained && !lead->commonplace && (incident->pattern != FS_SILENT || lead->peers > 0);
+    /* The others keep their order, just below the bar. */
+    double knee = 0.8 * CRITICAL_SCORE;
+    if (!may_wake && incident->score > knee)
+        incident->score =
+            knee + (incident->score - knee) * (CRITICAL_SCORE - 1e-3 - knee) / (1 - knee);
+    incident->critical = incident->score >= CRITICAL_SCORE;
 }
 
 void fs_incidents_gather(FsNodeRecord *node, int64_t from, GArray *incidents)

@@ -2,12 +2,19 @@
 
 #include <math.h>
 
-enum { MEMORY = 5 * FS_WEEK, MOST_COMPARED = 64, ORDINARY = 3, BURST_ALARM = 20 };
+enum {
+    MEMORY = 5 * FS_WEEK,
+    MOST_COMPARED = 64,
+    ORDINARY = 3,
+    PLENTY = 10,
+    LEEWAY = 3 * FS_HOUR,
+    LONGEST_BURST = 6
+};
 
 #define NEARLY 0.6F
-#define FULLY 0.9F
+#define FULLY 0.8F
 
-/* A fall is routine if it only brings the series back to where it spends most of its time. */
+/* A fall is routine if it only brings the series back to where it spends much of its time. */
 static uint32_t days_like_fall(const float *means, size_t before, float level)
 {
     size_t known = 0, as_low = 0;
@@ -15,10 +22,37 @@ static uint32_t days_like_fall(const float *means, size_t before, float level)
         known += !isnan(means[i]);
         as_low += means[i] <= level;
     }
-    return 2 * as_low > known ? ORDINARY : 0;
+    return 5 * as_low > known ? ORDINARY : 0;
 }
 
-uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, const float *peaks)
+/* The sum of the misses in a run of buckets. */
+static float excess_from(const FsDetail *detail, size_t first, size_t length, size_t count)
+{
+    float sum = 0;
+    for (size_t i = first; i < MIN(first + length, count); i++)
+        sum += detail[i].miss;
+    return sum;
+}
+
+/* A job that runs a little early or late is missed at one time and made up for at another. */
+static bool was_rescheduled(const FsFinding *finding, float level, FsBuckets buckets,
+                            const FsDetail *detail)
+{
+    if (fs_finding_seconds(finding) > LEEWAY)
+        return false;
+    size_t first = fs_bucket_at(buckets, finding->start - LEEWAY);
+    float made_up = 0, due = (float)fabs(finding->value - finding->expected);
+    for (size_t i = first; i <= fs_bucket_at(buckets, finding->end + LEEWAY); i++)
+        if (detail[i].miss > 0 && detail[i].peak - level >= NEARLY * due)
+            made_up += detail[i].miss;
+    return finding->form == FS_NEW_RHYTHM ||
+           (!fs_finding_rises(finding) &&
+            3 * made_up > finding->distance * (float)finding->cells_away);
+}
+
+/* Another day is like it if it got as high for as long, expected or not, or if it had a burst of
+ * nearly the height and bulk. */
+uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, const FsDetail *detail)
 {
     const FsSeriesRecord *series = &record->series[finding->series];
     FsBuckets buckets = record->buckets;
@@ -26,10 +60,15 @@ uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, cons
            last = fs_bucket_at(buckets, finding->end);
     float course = (float)(finding->expected - series->origin);
     float change = (float)(finding->value - finding->expected);
-    if (finding->form == FS_OFF_ROUTINE || finding->form == FS_NEW_RHYTHM)
+    if (finding->form == FS_NEW_RHYTHM || finding->form == FS_OFF_ROUTINE)
+        return was_rescheduled(finding, course + change, buckets, detail) ? ORDINARY : 0;
+    if (finding->against_routine && change < 0)
         return 0;
-    if (!fs_finding_rises(finding))
-        return days_like_fall(series->means, first, course + NEARLY * change);
+    if (!fs_finding_rises(finding)) {
+        size_t first_days = fs_bucket_at(buckets, record->first + 2 * FS_DAY);
+        return days_like_fall(series->means, MAX(first, MIN(first_days, buckets.count / 4)),
+                              course + FULLY * change);
+    }
 
     /* A new level lifts the daily high too, so the day after it is what other days must match. */
     bool new_level = finding->reach > 0;
@@ -38,29 +77,38 @@ uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, cons
     float top = course;
     for (size_t i = first; i <= last; i++)
         top = fmaxf(top, series->means[i]);
-    float near_mean = course + (new_level ? FULLY : NEARLY / 2) * (top - course);
+    size_t length = MIN(last + 1 - first, LONGEST_BURST);
+    float bulk = new_level ? INFINITY : excess_from(detail, first, length, buckets.count);
     /* A level that it keeps is not its own precedent. */
-    while (last + 1 < buckets.count && !(series->means[last + 1] < near_mean))
+    float halfway = (course + top) / 2;
+    while (last + 1 < buckets.count && !(series->means[last + 1] < halfway))
         last++;
-    while (first > 0 && series->means[first - 1] >= near_mean)
+    while (first > 0 && series->means[first - 1] >= halfway)
         first--;
 
-    uint32_t days = 0;
+    float days = 0, today = 0, low = fminf((float)(series->low - series->origin), course);
     int64_t counted_until = INT64_MIN;
     size_t end = fs_bucket_at(buckets, finding->start + MEMORY) + 1;
-    for (size_t i = fs_bucket_at(buckets, finding->start - MEMORY); i < end; i++) {
-        /* A burst of about that height counts, but the top of the daily wave only if as high. */
-        if (!(series->means[i] >= near_mean) ||
-            peaks[i] < course + (series->alarms[i] >= BURST_ALARM ? NEARLY : FULLY) * change)
+    for (size_t i = fs_bucket_at(buckets, finding->start - MEMORY); i < end && days < PLENTY; i++) {
+        if (detail[i].cells == 0 || detail[i].peak < low + NEARLY * (course + change - low) ||
+            (i >= first && i <= last))
             continue;
         int64_t time = fs_bucket_start(buckets, i);
-        if (time < counted_until || (i >= first && i <= last) ||
-            llabs(time - finding->start) < 6 * FS_HOUR)
+        if (llabs(time - finding->start) < 6 * FS_HOUR)
             continue;
-        days++;
-        counted_until = time + 20 * FS_HOUR;
+        if (time >= counted_until) {
+            days += today;
+            today = 0;
+            counted_until = time + 20 * FS_HOUR;
+        }
+        bool as_high = series->means[i] >= low + FULLY * (top - low) &&
+                       (new_level || detail[i].peak >= course + FULLY * change);
+        float likeness =
+            series->alarms[i] > 0 ? 2 * excess_from(detail, i, length, buckets.count) / bulk : 0;
+        likeness = as_high ? 1 : fminf(fmaxf(likeness, 0), 1);
+        today = fmaxf(today, likeness < 0.5F ? 0 : likeness * likeness);
     }
-    return days;
+    return (uint32_t)lroundf(days + today);
 }
 
 static int by_series_and_time(const void *left, const void *right)
@@ -80,7 +128,7 @@ static bool is_like(const FsFinding *finding, const FsFinding *other)
         return other->form == finding->form && 2 * other->cells_away >= finding->cells_away;
     return fs_finding_rises(other) == fs_finding_rises(finding) &&
            other->distance >= NEARLY * finding->distance &&
-           3 * other->cells_away >= finding->cells_away;
+           2 * other->cells_away >= finding->cells_away;
 }
 
 void fs_count_like_findings(FsNodeRecord *record)

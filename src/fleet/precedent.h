@@ -3,8 +3,15 @@
 
 #include "fleet/record.h"
 
-/* The other days on which it went about as far. `peaks` has its highest cell in each bucket. */
-uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, const float *peaks);
+/* What one bucket of a series holds beside its profile, while its samples are at hand. */
+typedef struct {
+    float cells;
+    float peak; /* the highest */
+    float miss; /* the sum of the distances above the expected value */
+} FsDetail;
+
+/* The other days on which it went about as far. */
+uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, const FsDetail *detail);
 
 /* Raises each finding's `precedents` to the number of like findings in the weeks around it. */
 void fs_count_like_findings(FsNodeRecord *record);

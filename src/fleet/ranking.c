@@ -1,6 +1,7 @@
 #include "fleet/ranking.h"
 
 #include "fleet/absence.h"
+#include "fleet/commonplace.h"
 #include "fleet/events.h"
 #include "fleet/impact.h"
 
@@ -15,8 +16,7 @@ static int by_node_score(const void *left, const void *right)
 static int by_gravity(const void *left, const void *right)
 {
     const FsIncident *a = left, *b = right;
-    if (a->critical != b->critical)
-        return a->critical ? -1 : 1;
+
     return (a->score < b->score) - (a->score > b->score);
 }
 
@@ -40,6 +40,7 @@ FsRanking fs_rank(GPtrArray *records, int64_t from)
                          .incidents = fs_incidents_new(),
                          .blackout = fs_judge_absences(nodes, records->len)};
     fs_weigh_findings(nodes, records->len);
+    fs_mark_commonplace(nodes, records->len);
     for (guint i = 0; i < records->len; i++) {
         guint first = ranking.incidents->len;
         fs_incidents_gather(nodes[i], from, ranking.incidents);

@@ -17,7 +17,7 @@ typedef struct {
     FsEpisode episode;
     double last_reading;
     double score_sum, scored;
-    float *counts, *peaks; /* for each bucket */
+    FsDetail *detail; /* for each bucket */
 } Trail;
 
 struct FsWatch {
@@ -45,8 +45,7 @@ FsWatch *fs_watch_new(const FsNode *node, const FsGridCursor *cursors, float thr
     for (uint32_t i = 0; i < record->series_count; i++)
         watch->trails[i] = (Trail){.episode.finding.series = i,
                                    .last_reading = NAN,
-                                   .counts = g_new0(float, record->buckets.count),
-                                   .peaks = g_new0(float, record->buckets.count)};
+                                   .detail = g_new0(FsDetail, record->buckets.count)};
     return watch;
 }
 
@@ -64,14 +63,16 @@ static inline void add_rows(FsWatch *watch, const FsNodeBlock *node, size_t seri
     bool finest = block->step == node->step;
     size_t stride = block->stride;
 
-    float sum = record->means[bucket], count = trail->counts[bucket];
-    float peak = count > 0 ? trail->peaks[bucket] : -INFINITY;
+    FsDetail *detail = &trail->detail[bucket];
+    float miss = detail->miss, sum = record->means[bucket], count = detail->cells;
+    float peak = count > 0 ? detail->peak : -INFINITY;
     double last = trail->last_reading, score_sum = trail->score_sum;
     for (size_t at = fs_column_place(node->columns[series], row); row < end; row++, at += stride) {
         float value = values[at];
         if (isnan(value))
             continue;
         sum += value;
+        miss += value - block->expected[at];
         count++;
         peak = MAX(peak, value);
         score_sum += scores[at];
@@ -85,12 +86,13 @@ static inline void add_rows(FsWatch *watch, const FsNodeBlock *node, size_t seri
     }
     if (reported) {
         trail->score_sum = score_sum;
-        trail->scored += count - trail->counts[bucket];
+        trail->scored += count - detail->cells;
     }
     trail->last_reading = last;
     record->means[bucket] = sum;
-    trail->counts[bucket] = count;
-    trail->peaks[bucket] = peak;
+    detail->cells = count;
+    detail->peak = peak;
+    detail->miss = miss;
 }
 
 static void add_series(FsWatch *watch, const FsNodeBlock *node, size_t series)
@@ -134,10 +136,11 @@ static void finish_series(FsWatch *watch, size_t index, float *scratch)
 
     size_t known = 0;
     for (size_t i = 0; i < watch->record->buckets.count; i++) {
-        series->cells += (uint64_t)trail->counts[i];
-        series->means[i] = trail->counts[i] > 0 ? series->means[i] / trail->counts[i] : NAN;
+        series->cells += (uint64_t)trail->detail[i].cells;
+        series->means[i] =
+            trail->detail[i].cells > 0 ? series->means[i] / trail->detail[i].cells : NAN;
         scratch[known] = series->means[i];
-        known += trail->counts[i] > 0;
+        known += trail->detail[i].cells > 0;
     }
     if (known == 0)
         return;
@@ -168,7 +171,7 @@ FsNodeRecord *fs_watch_finish(FsWatch *watch)
             finding->series = liveliest;
         else
             finding->precedents =
-                fs_days_like(finding, record, watch->trails[finding->series].peaks);
+                fs_days_like(finding, record, watch->trails[finding->series].detail);
         fs_sketch_from_samples(finding, &watch->cursors[finding->series]);
     }
     FsFinding ending = {.start = record->last + record->step, .step = record->step};
@@ -176,10 +179,8 @@ FsNodeRecord *fs_watch_finish(FsWatch *watch)
     fs_sketch_from_samples(&ending, &watch->cursors[liveliest]);
     record->last_sketch = ending.sketch;
 
-    for (size_t i = 0; i < record->series_count; i++) {
-        g_free(watch->trails[i].counts);
-        g_free(watch->trails[i].peaks);
-    }
+    for (size_t i = 0; i < record->series_count; i++)
+        g_free(watch->trails[i].detail);
     g_free(watch->trails);
     g_byte_array_unref(watch->signs_of_life);
     g_free(watch);

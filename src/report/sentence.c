@@ -36,7 +36,7 @@ static void append_amount(GString *out, double amount, const FsFinding *finding,
     char text[FS_NUMBER_TEXT_SIZE + 1];
     double change = fabs(finding->value - finding->expected);
     /* Two digits of the change, and of a small number beside a large one. */
-    double resolution = CLAMP(fabs(amount), change / 1000, change) / 10;
+    double resolution = CLAMP(fabs(amount), change / 100, change) / 10;
     *fs_number_write_within(text, amount, resolution) = '\0';
     size_t whole = strspn(text, "-0123456789"), sign = text[0] == '-';
     char grouped[FS_COUNT_TEXT_SIZE];
@@ -163,6 +163,6 @@ char *fs_incident_sentence(const FsIncident *incident)
     append_other_metrics(out, incident);
     append_peers(out, incident);
     if (lead->precedents >= 2)
-        g_string_append(out, "; it has done this at other times");
+        g_string_append(out, "; other days look similar");
     return g_string_free(out, false);
 }

@@ -116,7 +116,7 @@ def test_an_incident_says_that_its_peers_did_not(forestall, t, when, step, nodes
     nodes["web-1"]["cpu"] += 25 * during(t, when, 4 * step)
     found = incidents(forestall, fleet(t, nodes))
     assert [(i["node"], i["peers"], i["peers_alike"]) for i in found] == [("web-1", 7, 0)]
-    assert found[0]["summary"].endswith("; its peers did not"), told(found)
+    assert "; its peers did not" in found[0]["summary"]
 
 
 def test_metrics_that_move_at_once_weigh_more(forestall, t, when, step, noise):
