@@ -52,6 +52,17 @@ FS_INLINE FsVec v_select(FsMask where, FsVec yes, FsVec no)
     return (FsVec)((where & (FsMask)yes) | (~where & (FsMask)no));
 }
 
+/* `a` where the comparison holds, and 0 elsewhere, even for NaN. */
+FS_INLINE FsVec v_only(FsMask where, FsVec a)
+{
+    return (FsVec)(where & (FsMask)a);
+}
+
+FS_INLINE FsMask v_known(FsVec a)
+{
+    return a == a; // NOLINT(misc-redundant-expression): false for NaN
+}
+
 FS_INLINE FsVec v_abs(FsVec a)
 {
     return (FsVec)((FsMask)a & INT32_MAX);

@@ -175,6 +175,8 @@ static void end_if_over(FsEpisode *episode, const Cell *cell, GArray *findings)
 void fs_episode_follow(FsEpisode *episode, float threshold, const FsNodeBlock *node,
                        GArray *findings)
 {
+    if (!episode->open && node->top_alarm < threshold)
+        return;
     FsColumn column = node->columns[episode->finding.series];
     const FsBlock *block = column.block;
     float accomplice = ACCOMPLICE * threshold;

@@ -89,22 +89,28 @@ static void add_held(const Held *held, const FsNodeBlock *node, size_t row, Tall
         add(&tallies[row], held->evidence);
 }
 
-static void add_series(FsNodeScorer *scorer, const FsNodeBlock *node, size_t series, Tally *tallies)
+static void add_long_cells(Held *held, const FsNodeBlock *node, FsColumn column, Tally *tallies)
 {
-    FsColumn column = node->columns[series];
-    const FsBlock block = *column.block;
-    Held *held = &scorer->held[series];
+    const FsBlock *block = column.block;
     add_held(held, node, 0, tallies);
-    for (size_t row = 0, at = column.index; row < block.rows; row++, at += block.stride) {
-        if (isnan(block.value[at]))
+    for (size_t row = 0, at = column.index; row < block->rows; row++, at += block->stride) {
+        if (isnan(block->value[at]))
             continue;
-        Evidence evidence = {block.alarm[at], block.score[at], block.energy[at]};
-        if (block.step == node->step) {
-            add(&tallies[row], evidence);
-            continue;
-        }
-        *held = (Held){fs_floor_div(fs_block_time(&block, row + 1), node->step), evidence};
-        add_held(held, node, fs_node_row(node, &block, row), tallies);
+        *held = (Held){fs_floor_div(fs_block_time(block, row + 1), node->step),
+                       {block->alarm[at], block->score[at], block->energy[at]}};
+        add_held(held, node, fs_node_row(node, block, row), tallies);
+    }
+}
+
+static void add_run(FsColumn first, size_t count, Tally *tallies)
+{
+    const FsBlock block = *first.block;
+    for (size_t row = 0; row < block.rows; row++) {
+        Tally tally = tallies[row];
+        for (size_t at = row * block.stride + first.index, end = at + count; at < end; at++)
+            if (G_LIKELY(!isnan(block.value[at])))
+                add(&tally, (Evidence){block.alarm[at], block.score[at], block.energy[at]});
+        tallies[row] = tally;
     }
 }
 
@@ -147,8 +153,14 @@ void fs_node_score(FsNodeScorer *scorer, FsNodeBlock *node)
     g_array_set_size(scorer->tallies, 0);
     g_array_set_size(scorer->tallies, (guint)node->rows);
     Tally *tallies = (Tally *)scorer->tallies->data;
-    for (size_t series = 0; series < node->series; series++)
-        add_series(scorer, node, series, tallies);
+    for (size_t first = 0, run; first < node->series; first += run) {
+        bool finest = node->columns[first].block->step == node->step;
+        run = finest ? fs_node_run(node, first, SIZE_MAX) : 1;
+        if (finest)
+            add_run(node->columns[first], run, tallies);
+        else
+            add_long_cells(&scorer->held[first], node, node->columns[first], tallies);
+    }
 
     float count = 1, crowd = 1;
     for (size_t row = 0; row < node->rows; row++) {
@@ -164,4 +176,7 @@ void fs_node_score(FsNodeScorer *scorer, FsNodeBlock *node)
         node->alarm[row] = combined_alarm(&scorer->memory, scorer->tuning, tally, crowd);
         node->score[row] = combined_score(&scorer->memory, scorer->tuning, tally);
     }
+    node->top_alarm = 0;
+    for (size_t row = 0; row < node->rows; row++)
+        node->top_alarm = MAX(node->top_alarm, node->alarm[row]);
 }

@@ -52,13 +52,25 @@ FS_INLINE FsVec habit_learn(FsVec habit, FsVec seen, FsVec unit, const Epoch *ep
     return v_max(v_select(epoch->young, v_max(seen, habit), raised), unit);
 }
 
+/* A habit of many units means a heavy tail, which needs more room above it. */
+FS_INLINE FsVec bar_over(FsVec habit, const Channel *channel, const FsTuning *tuning)
+{
+    FsVec room = v_power(v_min(habit * channel->per_unit * 0.1F, v_all(1)), tuning->tail_power);
+    return v_max(tuning->over_habit * room * habit, tuning->over_unit * channel->unit);
+}
+
 /* `bar` raises this channel's bar above the others'. */
 FS_INLINE void channel_review(Channel *channel, const Epoch *epoch, const FsTuning *tuning,
                               float bar)
 {
     Channel next = {.waiting = channel->open};
     Sides seen = sides_select(epoch->young, channel->open, channel->waiting);
-    next.record = v_max(v_max(seen.up, seen.down), channel->record * epoch->record_kept);
+    /* One glitch must not deafen a lively series for weeks, so its record only triples at a time.
+     */
+    FsVec furthest = v_max(seen.up, seen.down);
+    FsMask lively = ~epoch->young & (channel->mean > epoch->rounding);
+    furthest = v_select(lively, v_min(furthest, 3 * channel->record), furthest);
+    next.record = v_max(furthest, channel->record * epoch->record_kept);
 
     FsVec mean = channel->sum * epoch->per_cell;
     FsVec learnt = v_select(epoch->young, mean, v_min(mean, 8 * channel->unit));
@@ -71,9 +83,9 @@ FS_INLINE void channel_review(Channel *channel, const Epoch *epoch, const FsTuni
         habit_learn(channel->habit.down, seen.down + next.unit, next.unit, epoch,
                     tuning->habit_gain),
     };
-    FsVec least = tuning->over_unit * next.unit, lowering = 1 / (bar * epoch->caution);
-    next.per_bar = (Sides){lowering / v_max(tuning->over_habit * next.habit.up, least),
-                           lowering / v_max(tuning->over_habit * next.habit.down, least)};
+    FsVec lowering = 1 / (bar * epoch->caution);
+    next.per_bar = (Sides){lowering / bar_over(next.habit.up, &next, tuning),
+                           lowering / bar_over(next.habit.down, &next, tuning)};
 
     FsVec *to = (FsVec *)channel;
     const FsVec *from = (const FsVec *)&next;

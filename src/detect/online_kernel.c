@@ -15,7 +15,10 @@ FS_INLINE FsVec tame(const State *state, FsVec value, FsVec expected)
 {
     FsVec unit = state->channels[MISS].unit, bound = 300 * (unit + state->forecast.reach);
     FsMask wild = (v_abs(value - expected) > bound) & (unit > 2 * state_rounding(state));
-    return v_select(wild, expected + v_within(value - expected, bound), value);
+    value = v_select(wild, expected + v_within(value - expected, bound), value);
+    /* The very first is often a start-up glitch, and nothing could tell yet. The origin stands in.
+     */
+    return v_only(state->age > 0, value);
 }
 
 FS_INLINE void measure(State *state, const Cell *cell, const Guess *guess, const FsOnlinePace *pace,
@@ -79,7 +82,8 @@ FS_INLINE Excess judge(State *state, const Cell *cell, const Surprise surprises[
 {
     FsVec sudden =
         v_max(v_max(surprises[JUMP].excess, surprises[MISS].excess), surprises[RUN].excess);
-    sudden = v_max(sudden, surprises[HOLD].excess);
+    /* A long run needs more cells to learn what is usual. */
+    sudden = v_max(v_only(state->age > 4 * FS_WARM_UP_CELLS, surprises[HOLD].excess), sudden);
     sudden = after_excuses(state, sudden, now, surprises[JUMP].excess, run);
     sudden = v_only(cell->present & (state->age > FS_WARM_UP_CELLS), sudden);
 

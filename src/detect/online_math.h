@@ -35,17 +35,6 @@ FS_INLINE FsVec v_between(FsVec a, float low, float high)
     return v_clamp(a, v_all(low), v_all(high));
 }
 
-/* `a` where the comparison holds, and 0 elsewhere, even for NaN. */
-FS_INLINE FsVec v_only(FsMask where, FsVec a)
-{
-    return (FsVec)(where & (FsMask)a);
-}
-
-FS_INLINE FsMask v_known(FsVec a)
-{
-    return a == a; // NOLINT(misc-redundant-expression): false for NaN
-}
-
 /* Two sizes in the room of one, with 8 bits of precision each. */
 typedef struct {
     FsVec up, down;

@@ -4,7 +4,8 @@
 
 /* X(name, value) */
 #define FS_TUNING(X)                                                                               \
-    X(over_habit, 2.1F)                                                                            \
+    X(over_habit, 2.35F)                                                                           \
+    X(tail_power, 0.4F)                                                                            \
     X(over_unit, 8.F)                                                                              \
     X(over_precedent, 1.2F)                                                                        \
     X(habit_gain, 0.45F)                                                                           \
@@ -13,7 +14,7 @@
     X(young_bar, 3.F)                                                                              \
     X(day_kept, 0.7F)                                                                              \
     X(week_kept, 0.6F)                                                                             \
-    X(week_gain, 0.25F)                                                                             \
+    X(week_gain, 0.25F)                                                                            \
     X(unit_floor, 0.006F)                                                                          \
     X(run_weight, 0.6F)                                                                            \
     X(lasting_weight, 0.8F)                                                                        \

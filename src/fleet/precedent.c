@@ -106,7 +106,7 @@ uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, cons
         float likeness =
             series->alarms[i] > 0 ? 2 * excess_from(detail, i, length, buckets.count) / bulk : 0;
         likeness = as_high ? 1 : fminf(fmaxf(likeness, 0), 1);
-        today = fmaxf(today, likeness < 0.5F ? 0 : likeness * likeness);
+        today = fmaxf(today, likeness < 0.3F ? 0 : likeness * likeness);
     }
     return (uint32_t)lroundf(days + today);
 }

@@ -45,6 +45,7 @@ FsNodeRecord *fs_record_new(const FsNode *node, const FsGridCursor *cursors)
             .unit = g_strdup(cursors[i].series->unit),
             .is_counter = cursors[i].is_counter,
             .step = cursors[i].step,
+            .origin = cursors[i].origin,
             .low = NAN,
             .high = NAN,
             .means = g_new0(float, record->buckets.count),

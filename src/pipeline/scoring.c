@@ -3,7 +3,7 @@
 #include "detect/node_score.h"
 
 /* A block of this many cells stays in the second-level cache. */
-enum { BLOCK_CELLS = 8192, FEWEST_ROWS = 32, MOST_ROWS = 512 };
+enum { BLOCK_CELLS = 2048, FEWEST_ROWS = 32, MOST_ROWS = 512 };
 
 /* The series of one step. */
 typedef struct {

@@ -56,13 +56,25 @@ static inline int64_t fs_block_time(const FsBlock *block, size_t row)
 }
 
 /* All of a node's series over one stretch of time. The rows are cells of the node's finest step,
- * and a series with a longer step has the cells that start among them. */
+ * and a series with a longer step has the cells that start among them. Series of one step have
+ * adjacent columns. */
 typedef struct {
     size_t series, rows;
     const FsColumn *columns;
     int64_t step, first_cell;
     float *alarm, *score; /* per row: the series' own, combined */
+    float top_alarm;
 } FsNodeBlock;
+
+/* How many of the node's series from `first` on, up to `most`, lie side by side in one block. */
+static inline size_t fs_node_run(const FsNodeBlock *node, size_t first, size_t most)
+{
+    size_t count = 1;
+    while (count < most && first + count < node->series &&
+           node->columns[first + count].block == node->columns[first].block)
+        count++;
+    return count;
+}
 
 /* The node's row in which that row of one of its series starts. */
 static inline size_t fs_node_row(const FsNodeBlock *node, const FsBlock *block, size_t row)

@@ -5,13 +5,31 @@
 
 #include "series/step.h"
 
-#define FLOAT_LIMIT 1e30
+enum { EARLY_SAMPLES = 9 };
+
+#define FLOAT_LIMIT 1e30F
 
 static size_t next_sample(const FsGridCursor *cursor, size_t index)
 {
     while (index < cursor->end && isnan(cursor->series->values[index]))
         index++;
     return index;
+}
+
+/* Not the first sample, which is often a start-up glitch and would cost the rest their precision.
+ */
+static double early_median(const FsGridCursor *cursor)
+{
+    double sorted[EARLY_SAMPLES] = {0};
+    size_t count = 0;
+    for (size_t i = cursor->next; i < cursor->end && count < EARLY_SAMPLES;
+         i = next_sample(cursor, i + 1)) {
+        size_t place = count++;
+        for (; place > 0 && sorted[place - 1] > cursor->series->values[i]; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = cursor->series->values[i];
+    }
+    return sorted[count / 2];
 }
 
 FsGridCursor *fs_grid_open(const FsNode *node, const FsGridOptions *options)
@@ -26,11 +44,12 @@ FsGridCursor *fs_grid_open(const FsNode *node, const FsGridOptions *options)
             .step = options->step ? options->step : fs_series_step(series),
             .is_counter = fs_series_is_counter(series, &options->kinds),
             .end = fs_series_find(series, options->until),
-            .origin = NAN,
+
         };
         cursor->next = cursor->previous = next_sample(cursor, 0);
         if (cursor->is_counter && cursor->next < cursor->end)
             cursor->next = next_sample(cursor, cursor->next + 1);
+        cursor->origin = cursor->is_counter ? 0 : early_median(cursor);
         longest = MAX(longest, cursor->step);
     }
     for (size_t i = 0; i < node->series->len; i++)
@@ -47,64 +66,81 @@ int64_t fs_grid_next(const FsGridCursor *cursor)
     return seconds - fs_floor_mod(seconds, cursor->step);
 }
 
-/* Both take the samples before `end`, and give NaN if those make no reading. */
+/* What the samples of one cell add up to so far. */
+typedef struct {
+    double reading; /* NaN until there is one */
+    double weight;
+} Cell;
 
-static inline double take_mean(FsGridCursor *cursor, FsTime end)
+/* A running mean keeps equal samples equal, and its halves cannot overflow. */
+static inline void add_to_mean(Cell *cell, double value, double weight)
 {
-    const FsTime *times = cursor->series->times;
-    const double *values = cursor->series->values;
-    double mean = values[cursor->next], count = 1;
-    /* A running mean keeps equal samples equal, and its halves cannot overflow. */
-    while ((cursor->next = next_sample(cursor, cursor->next + 1)) < cursor->end &&
-           times[cursor->next] < end)
-        mean += (values[cursor->next] / 2 - mean / 2) * (2 / ++count);
-    return mean;
+    if (G_LIKELY(cell->weight == 0)) {
+        *cell = (Cell){value, weight};
+        return;
+    }
+    cell->weight += weight;
+    cell->reading += (value / 2 - cell->reading / 2) * (2 * weight / cell->weight);
 }
 
 /* How far a counter rose before its reset is unknown, so that interval is left out. */
-static inline double take_rate(FsGridCursor *cursor, FsTime end)
+static inline void add_to_rate(Cell *cell, const FsSeries *series, size_t before, size_t now)
 {
-    const FsTime *times = cursor->series->times;
-    const double *values = cursor->series->values;
-    double increase = 0, seconds = 0;
-    while (cursor->next < cursor->end && times[cursor->next] < end) {
-        size_t now = cursor->next, before = cursor->previous;
-        if (values[now] >= values[before]) {
-            increase += values[now] - values[before];
-            seconds += (double)((uint64_t)times[now] - (uint64_t)times[before]) / 1e9;
-        }
-        cursor->previous = now;
-        cursor->next = next_sample(cursor, now + 1);
-    }
-    return seconds > 0 ? fmin(increase / seconds, DBL_MAX) : NAN;
+    double increase = series->values[now] - series->values[before];
+    double seconds = (double)((uint64_t)series->times[now] - (uint64_t)series->times[before]) / 1e9;
+    if (increase >= 0)
+        add_to_mean(cell, fmin(increase / seconds, DBL_MAX), seconds);
 }
 
-static FsTime cell_start(int64_t cell, int64_t step)
-{
-    FsTime time;
-    return __builtin_mul_overflow(cell * step, FS_NANOSECONDS, &time) ? INT64_MAX : time;
-}
-
-void fs_grid_fill(FsGridCursor *shared, FsBlock *block, size_t column, int64_t end_cell)
+/* Times are taken as unsigned distances from the block's start, which cannot overflow. */
+static inline __attribute__((always_inline)) void fill(FsGridCursor *shared, FsBlock *block,
+                                                       size_t column, size_t rows, bool is_counter)
 {
     /* Local copies stay in registers. */
     FsGridCursor cursor = *shared;
-    const FsTime *times = cursor.series->times, end = cell_start(end_cell, cursor.step);
-    int64_t cell = block->first_cell - 1;
-    while (cursor.next < cursor.end && times[cursor.next] < end) {
-        FsTime cell_end = cell_start(++cell + 1, cursor.step);
-        if (times[cursor.next] >= cell_end) {
-            cell = fs_floor_div(fs_time_seconds(times[cursor.next]), cursor.step);
-            cell_end = cell_start(cell + 1, cursor.step);
+    const FsSeries series = *cursor.series;
+    double *readings = block->reading + column;
+    float *values = block->value + column;
+    const uint64_t step = (uint64_t)cursor.step * FS_NANOSECONDS,
+                   start = (uint64_t)block->first_cell * step;
+    const size_t stride = block->stride;
+    uint64_t row_end = 0;
+    size_t filled = 0;
+    Cell cell = {NAN, 0};
+    for (; cursor.next < cursor.end; cursor.next++) {
+        double value = series.values[cursor.next];
+        uint64_t time = (uint64_t)series.times[cursor.next] - start;
+        if (isnan(value))
+            continue;
+        if (G_LIKELY(time >= row_end)) {
+            size_t row = G_LIKELY(time - row_end < step) ? filled : time / step;
+            if (row >= rows)
+                break;
+            filled = row + 1;
+            row_end = filled * step;
+            cell = (Cell){NAN, 0};
         }
-        double reading =
-            cursor.is_counter ? take_rate(&cursor, cell_end) : take_mean(&cursor, cell_end);
-        if (G_UNLIKELY(isnan(cursor.origin)))
-            cursor.origin = reading;
-        size_t at = (size_t)(cell - block->first_cell) * block->stride + column;
-        block->reading[at] = reading;
-        block->value[at] = (float)CLAMP(reading - cursor.origin, -FLOAT_LIMIT, FLOAT_LIMIT);
+        if (is_counter)
+            add_to_rate(&cell, &series, cursor.previous, cursor.next);
+        else
+            add_to_mean(&cell, value, 1);
+        cursor.previous = cursor.next;
+        float centred = (float)(cell.reading - cursor.origin);
+        readings[(filled - 1) * stride] = cell.reading;
+        values[(filled - 1) * stride] =
+            G_UNLIKELY(fabsf(centred) > FLOAT_LIMIT) ? copysignf(FLOAT_LIMIT, centred) : centred;
     }
-    block->rows = MAX(block->rows, (size_t)(cell + 1 - block->first_cell));
+    block->rows = MAX(block->rows, filled);
     *shared = cursor;
+}
+
+void fs_grid_fill(FsGridCursor *cursor, FsBlock *block, size_t column, int64_t end_cell)
+{
+    size_t rows = (size_t)(end_cell - block->first_cell);
+    if (rows == 0)
+        return;
+    if (cursor->is_counter)
+        fill(cursor, block, column, rows, true);
+    else
+        fill(cursor, block, column, rows, false);
 }

@@ -11,14 +11,14 @@ typedef struct {
     FsKindRules kinds;
 } FsGridOptions;
 
-/* Reads one series, once, in time order. */
+/* Reads one series, once, in time order. `next` is never a NaN value. */
 typedef struct {
     const FsSeries *series;
     int64_t step;
     bool is_counter;
     size_t next, end;
     size_t previous; /* for a counter: its last sample before `next` */
-    double origin;   /* the first cell's reading; NaN before it */
+    double origin;   /* a typical early reading, which cells are centred on */
 } FsGridCursor;
 
 /* A cursor for each of the node's series. Release the array with g_free. */
