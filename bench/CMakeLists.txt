@@ -1,2 +1,5 @@
+add_executable(detector_speed detector_speed.c)
+target_link_libraries(detector_speed PRIVATE fs_detect)
+
 add_executable(tune_driver tune_driver.c)
 target_link_libraries(tune_driver PRIVATE fs_evaluate)

@@ -31,9 +31,13 @@ class Driver:
     def _tally(self, one: Labelled, buffers: int) -> Tally:
         times, scores, spans = self._read("i8"), self._read("f4"), self._read("i8")
         if one.path not in self.cells:
-            self.cells[one.path] = one.truth.per_row(times, np.arange(len(times), dtype=float)).astype(int)
+            self.cells[one.path] = one.truth.per_row(
+                times, np.arange(len(times), dtype=float)
+            ).astype(int)
         curves = one.truth.curves(scores[self.cells[one.path]], buffers) if buffers else (0, 0)
-        return one.truth.tally(curves, times[spans[::2]], times[spans[1::2]] + np.diff(times[:99]).min())
+        return one.truth.tally(
+            curves, times[spans[::2]], times[spans[1::2]] + np.diff(times[:99]).min()
+        )
 
     def run(self, changes: Tuning, buffers: int = 1) -> Results:
         """`buffers` is Truth.curves' `every`, or 0 to leave the curves out."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 from measures import Truth
+from timing import row
 
 
 @dataclass(frozen=True)
@@ -34,4 +35,7 @@ def show(results: dict[str, dict[str, float]]) -> None:
     """Prints a row for each set, and their mean."""
     table = pd.DataFrame(results).T
     table.loc["mean"] = table.mean()
-    print(table.round(3), flush=True)
+    row("Set", *table.columns)
+    print("|---" * (1 + len(table.columns)) + "|")
+    for name, figures in table.iterrows():
+        row(name, *(f"{figure:.3f}" for figure in figures))

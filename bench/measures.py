@@ -100,7 +100,9 @@ class Truth:
     def curves(self, score: Floats, every: int = 1) -> tuple[float, float]:
         """VUS-PR and average precision. A larger `every` estimates VUS-PR from fewer buffers."""
         falling, labelled = np.sort(-score), np.sort(-score[self.label])
-        precisions = labelled.searchsorted(labelled, "right") / falling.searchsorted(labelled, "right")
+        precisions = labelled.searchsorted(labelled, "right") / falling.searchsorted(
+            labelled, "right"
+        )
         cuts = falling[np.linspace(0, len(score) - 1, THRESHOLDS).astype(int)]
         alarms = falling.searchsorted(cuts, "right")
         enters = cuts.searchsorted(-score[self.near])

@@ -8,7 +8,8 @@ declare -A groups=(
              libuchardet-dev libyajl-dev zlib1g-dev"
     [test]="python3-pytest python3-numpy python3-pandas"
     [lint]="clang-format clang-tidy jq shellcheck flake8 mypy python3-numpy"
-    [bench]="python3-numpy python3-pandas python3-statsmodels"
+    [bench]="time python3-numpy python3-pandas python3-statsmodels python3-sklearn
+             python3-matplotlib"
 )
 
 policy=/usr/sbin/policy-rc.d

@@ -1,7 +1,7 @@
 /* The default detector: causal, with constant work and memory for each series.
  *
  * It keeps CloudDet's three explained patterns, but not its windows. An expected value comes from
- * the level, the day, the week or another period (online_forecast.h). Eight measures of surprise
+ * the level, the day, the week or another period (online_forecast.h). Six measures of surprise
  * are each held against what the series has done before (online_channel.h), so that one bar serves
  * every series (online_kernel.c). docs/detection.md gives the reasons. */
 #include <glib.h>

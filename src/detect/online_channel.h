@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     FsVec units;
     FsVec excess; /* 1 at the bar */
-
 } Surprise;
 
 /* `value` is 0 at a gap. */
@@ -65,8 +64,7 @@ FS_INLINE void channel_review(Channel *channel, const Epoch *epoch, const FsTuni
 {
     Channel next = {.waiting = channel->open};
     Sides seen = sides_select(epoch->young, channel->open, channel->waiting);
-    /* One glitch must not deafen a lively series for weeks, so its record only triples at a time.
-     */
+    /* A lively series' record only triples at a time, or one glitch would deafen it for weeks. */
     FsVec furthest = v_max(seen.up, seen.down);
     FsMask lively = ~epoch->young & (channel->mean > epoch->rounding);
     furthest = v_select(lively, v_min(furthest, 3 * channel->record), furthest);

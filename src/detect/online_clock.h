@@ -41,9 +41,9 @@ typedef struct {
 typedef struct {
     int32_t epoch[FS_TEMPOS];
     struct {
-        int32_t turn;              /* counts buckets since the epoch, on the local clock */
+        int32_t turn;                  /* counts buckets since the epoch, on the local clock */
         int32_t bucket, before, after; /* the cell's, and those beside it */
-        float offset; /* from the bucket's middle, in buckets */
+        float offset;                  /* from the bucket's middle, in buckets */
     } season[FS_SEASONS];
 } FsOnlineMoment;
 

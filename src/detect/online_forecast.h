@@ -44,7 +44,8 @@ FS_INLINE Guess forecast_guess(const Forecast *forecast, const FsVec shapes[FORE
 }
 
 FS_INLINE void forecast_learn(Forecast *forecast, const Cell *cell, const FsVec shapes[FORECASTS],
-                              FsVec miss, FsVec shift, FsVec unit, const FsOnlinePace *pace) {
+                              FsVec miss, FsVec shift, FsVec unit, const FsOnlinePace *pace)
+{
     FsVec flat_miss = cell->one * (cell->value - forecast->by[FLAT].level);
     FsVec bound = 3 * forecast->reach, cap = 30 * unit;
     FsVec weight = cell_weight(cell, pace->level), flat_error = v_min(v_abs(flat_miss), cap);

@@ -10,8 +10,7 @@ enum {
     JUMP, /* from the last few cells */
     MISS, /* from the expected value */
     RUN,  /* that over a few cells */
-    HOLD, /* a longer run in which no one cell counts for much, so that heavy tails do not hide it
-           */
+    HOLD, /* a longer run, with each cell clipped so that heavy tails do not hide it */
     /* Gradual. */
     LASTING, /* misses over hours */
     DRIFT,   /* the level of hours from that of days */
