@@ -1,8 +1,8 @@
 """Repeats CloudDet's evaluation (its section 6.1): ROC curves, and time against series length.
 
 The three scikit-learn methods get each point with the four before it, and are fitted to the whole
-series, so they see the future. One-Class SVM is fitted to at most 2,000 points of a labelled series,
-and robust covariance to 20,000; in the timings, both take every point.
+series, so they see the future. One-Class SVM is fitted to at most 2,000 points of a labelled
+series, and robust covariance to 20,000; in the timings, both take every point.
 """
 
 import time

@@ -1,7 +1,7 @@
 """polars_scan.py FOLDER: the quickest do-it-yourself peer of `forestall scan`.
 
-Reads a wide CSV file for each node, takes a 288-sample rolling z-score of each metric, and ranks the
-nodes by their samples past 3 sigma, on one thread. Prints its CPU seconds, less the start-up.
+Reads a wide CSV file for each node, takes a 288-sample rolling z-score of each metric, and ranks
+the nodes by their samples past 3 sigma, on one thread. Prints its CPU seconds, less the start-up.
 """
 
 import os

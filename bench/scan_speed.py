@@ -91,7 +91,7 @@ def detectors(build: Path) -> None:
         words = case.split()
         runs = (output(build / "bench/detector_speed", *words).split() for _ in range(REPEATS))
         speed, state = min((float(speed), int(state)) for speed, state in runs)
-        peer = statsmodels_nanoseconds(int(words[1]), 24) if words[0] == "clouddet" else ""
+        peer: str | float = statsmodels_nanoseconds(int(words[1]), 24) if words[0] == "clouddet" else ""
         row(name, speed, state, peer)
 
 

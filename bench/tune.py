@@ -34,7 +34,7 @@ SCORE = dict(
     linger_cells=200,
     linger_cap=10,
 )
-NODE = dict(
+NODE: Tuning = dict(
     company=1,
     crowd=0.5,
     node_over_habit=1,

@@ -11,32 +11,38 @@ enum {
     LONGEST_PERIOD = FS_CYCLE_TICKS / FS_CYCLE_TURNS - 1,
     LONGEST_TICK = 2 * FS_HOUR,
     LONGEST_GAP = FS_CYCLE_TICKS / 4,
+    NEXT_CHECK = 4 * FS_CYCLE_TICKS, /* of a period that was found */
 };
 
 #define STRENGTH_TO_ADOPT 0.6F
 #define STRENGTH_TO_KEEP 0.3F
 
-static float tick_at(const FsCycle *cycle, uint32_t age_order)
+static inline float tick_at(const FsCycle *cycle, uint32_t age_order)
 {
     return cycle->ticks[(cycle->pushed + age_order) % FS_CYCLE_TICKS];
 }
 
-static float between_ticks(const FsCycle *cycle, float position)
+typedef float Turns __attribute__((vector_size(4 * sizeof(float))));
+typedef int32_t TurnPlaces __attribute__((vector_size(4 * sizeof(int32_t))));
+
+/* The history one, two and three periods before a position in it. */
+static inline Turns periods_before(const FsCycle *cycle, float position)
 {
-    uint32_t before = (uint32_t)position;
-    float first = tick_at(cycle, before);
-    return first + (tick_at(cycle, before + 1) - first) * (position - (float)before);
+    Turns positions = position - (Turns){1, 2, 3, 3} * cycle->period;
+    TurnPlaces at = __builtin_convertvector(positions, TurnPlaces);
+    Turns first = {tick_at(cycle, at[0]), tick_at(cycle, at[1]), tick_at(cycle, at[2])};
+    Turns second = {tick_at(cycle, at[0] + 1), tick_at(cycle, at[1] + 1),
+                    tick_at(cycle, at[2] + 1)};
+    return first + (second - first) * (positions - __builtin_convertvector(at, Turns));
 }
 
 /* `phase` is from 0 at the open tick's start to 1 at its end. */
-static float shape_at(const FsCycle *cycle, float phase)
+static inline float shape_at(const FsCycle *cycle, float phase)
 {
-    float now = FS_CYCLE_TICKS - 0.5F + phase, seen[FS_CYCLE_TURNS];
-    for (int turn = 0; turn < FS_CYCLE_TURNS; turn++)
-        seen[turn] =
-            between_ticks(cycle, now - (float)(turn + 1) * cycle->period) - cycle->means[turn];
-    float low = MIN(seen[0], seen[1]), high = MAX(seen[0], seen[1]);
-    return CLAMP(seen[2], low, high);
+    Turns seen = periods_before(cycle, FS_CYCLE_TICKS - 0.5F + phase) -
+                 (Turns){cycle->means[0], cycle->means[1], cycle->means[2]};
+    float low = MIN(seen[0], seen[1]), high = MAX(seen[0], seen[1]), third = MAX(seen[2], low);
+    return MIN(third, high);
 }
 
 static void measure_means(FsCycle *cycle)
@@ -50,15 +56,15 @@ static void measure_means(FsCycle *cycle)
     }
 }
 
-static void push(FsCycle *cycle, float tick)
+static inline void push(FsCycle *cycle, float tick)
 {
     cycle->ticks[cycle->pushed++ % FS_CYCLE_TICKS] = tick;
-    for (int turn = 0; turn < FS_CYCLE_TURNS && cycle->period > 0; turn++) {
-        float leaving =
-            between_ticks(cycle, FS_CYCLE_TICKS - 1 - (float)(turn + 1) * cycle->period);
-        cycle->means[turn] += (tick - leaving) / cycle->period;
-        tick = leaving;
-    }
+    if (cycle->period == 0)
+        return;
+    Turns leaving = periods_before(cycle, FS_CYCLE_TICKS - 1);
+    Turns change = ((Turns){tick, leaving[0], leaving[1]} - leaving) / cycle->period;
+    for (int turn = 0; turn < FS_CYCLE_TURNS; turn++)
+        cycle->means[turn] += change[turn];
 }
 
 static void start_over(FsCycle *cycle)
@@ -94,7 +100,7 @@ static void search(FsCycle *cycle, FsPeriodFinder *finder, int64_t step)
 }
 
 /* Closes every tick that ends before the cell. */
-static void advance(FsCycle *cycle, FsPeriodFinder *finder, int64_t cell, int64_t step)
+static inline void advance(FsCycle *cycle, FsPeriodFinder *finder, int64_t cell, int64_t step)
 {
     if (!cycle->started || (cell - cycle->tick_end) >> cycle->doublings > LONGEST_GAP) {
         *cycle = (FsCycle){.tick_end = cell + 1, .started = true};
@@ -105,7 +111,7 @@ static void advance(FsCycle *cycle, FsPeriodFinder *finder, int64_t cell, int64_
                     : cycle->period > 0 ? cycle->means[0] + shape_at(cycle, 0.5F)
                                         : tick_at(cycle, FS_CYCLE_TICKS - 1));
         cycle->sum = cycle->count = 0;
-        if (cycle->pushed >= FS_CYCLE_TICKS && cycle->pushed % FS_CYCLE_TICKS == 0)
+        if (cycle->pushed == (cycle->period > 0 ? NEXT_CHECK : FS_CYCLE_TICKS))
             search(cycle, finder, step);
         cycle->tick_end += INT64_C(1) << cycle->doublings;
     }

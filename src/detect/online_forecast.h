@@ -17,6 +17,7 @@ typedef struct {
      * and catch up with a step of any size in the same time. */
     FsVec reach;
     FsVec lowest, highest;
+    FsVec cyclic; /* 1 while there is a cycle that beats the calendar, and fading after */
 } Forecast;
 
 typedef struct {
@@ -70,6 +71,8 @@ FS_INLINE void forecast_learn(Forecast *forecast, const Cell *cell, const FsVec 
     /* A cycle may be found at any time, and then starts from the series' mean. */
     FsMask no_cycle = cell->present & ~v_known(shapes[BY_CYCLE]);
     __auto_type cycle = &forecast->by[BY_CYCLE];
+    FsMask leads = ~no_cycle & (cycle->trust > v_max(forecast->by[BY_DAY].trust, v_all(2)));
+    fading_peak(&forecast->cyclic, v_only(leads, v_all(1)), cell, 1.F / 1000);
     cycle->level = v_select(no_cycle, forecast->by[FLAT].level, cycle->level);
     cycle->error = v_only(~no_cycle, cycle->error);
     cycle->flat_error = v_only(~no_cycle, cycle->flat_error);

@@ -77,11 +77,23 @@ FS_INLINE FsVec after_excuses(const State *state, FsVec excess, const FsVec now[
     return v_select(first_day, v_min(excess, 1.3F * jump_excess), excess);
 }
 
+/* A cycle that follows no clock, such as garbage collection, has its edges a little early or late.
+ */
+FS_INLINE FsMask is_mistimed_edge(const State *state, const Cell *cell, FsVec miss)
+{
+    const Forecast *forecast = &state->forecast;
+    Sides jumps = state->channels[JUMP].habit;
+    FsVec slack = 2 * state->channels[MISS].unit;
+    return (forecast->cyclic > 0.3F) & (v_abs(miss) < 1.5F * v_max(jumps.up, jumps.down)) &
+           (cell->value > forecast->lowest - slack) & (cell->value < forecast->highest + slack);
+}
+
 FS_INLINE Excess judge(State *state, const Cell *cell, const Surprise surprises[CHANNELS],
                        const FsVec now[CHANNELS], const FsOnlineRun *run)
 {
     FsVec sudden =
         v_max(v_max(surprises[JUMP].excess, surprises[MISS].excess), surprises[RUN].excess);
+    sudden = v_only(~is_mistimed_edge(state, cell, now[MISS]), sudden);
     /* A long run needs more cells to learn what is usual. */
     sudden = v_max(v_only(state->age > 4 * FS_WARM_UP_CELLS, surprises[HOLD].excess), sudden);
     sudden = after_excuses(state, sudden, now, surprises[JUMP].excess, run);

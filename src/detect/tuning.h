@@ -24,15 +24,15 @@
     X(linger_weight, 3.5F)                                                                         \
     X(linger_cells, 280.F)                                                                         \
     X(linger_cap, 8.4F)                                                                            \
-    X(company, 1.0F)                                                                               \
-    X(crowd, 0.3F)                                                                                 \
-    X(node_over_habit, 1.2F)                                                                       \
-    X(node_habit_gain, 0.5F)                                                                       \
-    X(node_habit_cells, 400.0F)                                                                    \
-    X(node_young_cells, 400.F)                                                                     \
-    X(node_echo_cells, 12.F)                                                                       \
-    X(node_dwell_weight, 2.F)                                                                      \
-    X(node_dwell_cells, 50.F)
+    X(company, 1.3F)                                                                               \
+    X(crowd, 0.33F)                                                                                \
+    X(node_over_habit, 1.8F)                                                                       \
+    X(node_habit_gain, 0.75F)                                                                      \
+    X(node_habit_cells, 175.0F)                                                                    \
+    X(node_young_cells, 210.0F)                                                                    \
+    X(node_echo_cells, 16.0F)                                                                      \
+    X(node_dwell_weight, 3.7F)                                                                     \
+    X(node_dwell_cells, 90.0F)
 
 typedef struct {
 #define FS_TUNING_FIELD(name, value) float name;

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from fleet import DAY, HOUR, clock, during, fleet, incidents, table, told, wave
+from fleet import HOUR, clock, during, fleet, incidents, table, told, wave
 
 pytestmark = [
     pytest.mark.parametrize("step", [15, 300, 3600]),
