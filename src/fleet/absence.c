@@ -131,12 +131,14 @@ static bool is_own_silence(FsFinding *finding, const Spans *lives, const Spans *
 {
     if (finding->form == FS_STOP && finding->unfinished) {
         finding->peers = (uint32_t)covering(lives, finding->start - 1) - 1;
-        finding->peers_alike = (uint32_t)count_near(lives->ends, finding->start, 2 * finding->step) - 1;
+        finding->peers_alike =
+            (uint32_t)count_near(lives->ends, finding->start, 2 * finding->step) - 1;
         return true;
     }
     int64_t middle = finding->start + fs_finding_seconds(finding) / 2;
     size_t peers = covering(lives, middle) - 1, still_silent = covering(silences, middle) - 1;
-    size_t begun_alike = count_near(silences->starts, finding->start, MIN(fs_finding_seconds(finding), FS_HOUR)) - 1;
+    size_t begun_alike =
+        count_near(silences->starts, finding->start, MIN(fs_finding_seconds(finding), FS_HOUR)) - 1;
     finding->peers = (uint32_t)peers;
     finding->peers_alike = (uint32_t)MIN(MAX(begun_alike, still_silent), peers);
     return peers == 0 || 10 * still_silent < 9 * peers;

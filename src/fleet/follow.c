@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LEAST_HISTORY = 48, MEMORY = 336, LEAST_BUCKETS = 4 };
+enum { MEMORY = 336, LEAST_BUCKETS = 4 };
 
 /* In standard misses: what a bucket gets free, the most that it adds, and the sum that alarms. */
 #define ALLOWANCE 2.5
@@ -109,8 +109,8 @@ static void catch_up(Search *search, size_t now)
         if (!isnan(x) && !isnan(y))
             learn(&search->fit, x, y);
     }
-    search->line =
-        line_of(&search->fit, (double)MAX(2 * search->lag, LEAST_HISTORY), following->least_fit);
+    search->line = line_of(&search->fit, (double)MAX(2 * search->lag, FS_LEAST_FOLLOWED),
+                           following->least_fit);
 }
 
 void fs_find_departures(const FsFollowing *following, GArray *findings)

@@ -3,6 +3,9 @@
 
 #include "fleet/record.h"
 
+/* Buckets for which a series must have followed its guide before it can depart. */
+enum { FS_LEAST_FOLLOWED = 48 };
+
 typedef struct {
     FsBuckets buckets;
     const float *values, *guide; /* for each bucket; NaN where unknown */

@@ -67,7 +67,8 @@ static bool explains_second(const FsFinding *cause, const FsFinding *effect)
     if (!fs_form_is_gradual(cause->form) || fs_form_is_silence(effect->form) ||
         fs_form_is_divergence(effect->form) || !concerns(cause, effect) || cause == effect)
         return false;
-    if ((cause->form == FS_CREEP && effect->start <= cause->start) || (cause->form == FS_LEFT_PARTNER && effect->alarm >= SURE))
+    if ((cause->form == FS_CREEP && effect->start <= cause->start) ||
+        (cause->form == FS_LEFT_PARTNER && effect->alarm >= SURE))
         return false;
     return overlaps(cause, effect, AFTERMATH) && effect->end + effect->step > cause->start &&
            (effect->series != cause->series ||
@@ -80,21 +81,61 @@ static int by_start(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* Only findings that are near in time can explain each other. */
-static void drop_explained(FsNodeRecord *node,
-                           bool (*explains)(const FsFinding *, const FsFinding *))
+typedef bool (*Explains)(const FsFinding *cause, const FsFinding *effect);
+
+/* A finding's place, under one of the series that it concerns. */
+typedef struct {
+    uint32_t series, place;
+} Mention;
+
+static int by_series(const void *a, const void *b)
+{
+    uint32_t left = ((const Mention *)a)->series, right = ((const Mention *)b)->series;
+    return (left > right) - (left < right);
+}
+
+/* Each series' mentions stay in time order, since the sort is stable. */
+static GArray *list_mentions(const FsNodeRecord *node)
+{
+    GArray *mentions = g_array_new(false, false, sizeof(Mention));
+    for (uint32_t i = 0; i < node->findings->len; i++) {
+        const FsFinding *finding = fs_record_finding(node, i);
+        g_array_append_val(mentions, ((Mention){finding->series, i}));
+        if (finding->form == FS_LEFT_PARTNER)
+            g_array_append_val(mentions, ((Mention){finding->partner, i}));
+    }
+    g_array_sort(mentions, by_series);
+    return mentions;
+}
+
+/* False if the later finding starts too late to have to do with the earlier. */
+static bool compare(const FsNodeRecord *node, size_t earlier, size_t later, Explains explains,
+                    bool *dropped)
+{
+    const FsFinding *a = fs_record_finding(node, earlier), *b = fs_record_finding(node, later);
+    if (b->start > fs_finding_horizon(a) + AFTERMATH)
+        return false;
+    dropped[later] |= explains(a, b);
+    dropped[earlier] |= explains(b, a);
+    return true;
+}
+
+/* Only a freeze bears on series that it does not name, so the rest are compared series by series,
+ * and the work does not grow with the square of a node's metrics. */
+static void drop_explained(FsNodeRecord *node, Explains explains)
 {
     size_t count = node->findings->len;
     g_autofree bool *dropped = g_new0(bool, count);
-    for (size_t i = 0; i < count; i++) {
-        const FsFinding *a = fs_record_finding(node, i);
-        for (size_t j = i + 1;
-             j < count && fs_record_finding(node, j)->start <= fs_finding_horizon(a) + AFTERMATH;
-             j++) {
-            dropped[j] |= explains(a, fs_record_finding(node, j));
-            dropped[i] |= explains(fs_record_finding(node, j), a);
-        }
-    }
+    g_autoptr(GArray) list = list_mentions(node);
+    const Mention *mentions = (const Mention *)list->data;
+    for (size_t i = 0; i < list->len; i++)
+        for (size_t j = i + 1; j < list->len && mentions[j].series == mentions[i].series; j++)
+            if (!compare(node, mentions[i].place, mentions[j].place, explains, dropped))
+                break;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count && fs_record_finding(node, i)->form == FS_FREEZE; j++)
+            if (i != j)
+                compare(node, MIN(i, j), MAX(i, j), explains, dropped);
     guint kept = 0;
     for (size_t i = 0; i < count; i++)
         if (!dropped[i])

@@ -21,6 +21,13 @@ typedef struct {
     uint32_t series;
 } Member;
 
+/* A member on `count` of the cluster's buckets, so that a brief one costs little in a long span. */
+typedef struct {
+    size_t first, count;
+    float *values, centre;
+    int8_t *alarms;
+} Profile;
+
 /* All the cluster's series of one metric. */
 typedef struct {
     GArray *members;
@@ -53,24 +60,42 @@ static FsBuckets common_buckets(FsNodeRecord *const *nodes, size_t count)
     return (FsBuckets){width, first, (size_t)CLAMP(last - first + 1, 1, MOST_BUCKETS)};
 }
 
-/* Writes the member's profile on the cluster's buckets. A coarser one says too little, so is NaN.
- */
-static void resample(Member member, FsBuckets to, float *values, int8_t *alarms)
+/* The cluster's buckets that the member has a part in. A coarser profile says too little. */
+static Profile place_profile(Member member, FsBuckets to)
+{
+    FsBuckets own = member.node->buckets;
+    if (own.width > to.width)
+        return (Profile){0};
+    int64_t first = fs_floor_div(fs_bucket_start(own, 0), to.width) - to.first;
+    int64_t end = fs_floor_div(fs_bucket_start(own, own.count - 1), to.width) + 1 - to.first;
+    first = CLAMP(first, 0, (int64_t)to.count);
+    return (Profile){.first = (size_t)first,
+                     .count = (size_t)(CLAMP(end, first, (int64_t)to.count) - first)};
+}
+
+static float value_at(const Profile *profile, size_t bucket)
+{
+    return bucket - profile->first < profile->count ? profile->values[bucket - profile->first]
+                                                    : NAN;
+}
+
+static void resample(Member member, FsBuckets to, const Profile *profile)
 {
     FsBuckets own = member.node->buckets;
     const FsSeriesRecord *series = &member.node->series[member.series];
     int64_t ratio = to.width / own.width;
-    for (size_t i = 0; i < to.count; i++) {
-        int64_t first = (to.first + (int64_t)i) * ratio - own.first;
+    for (size_t i = 0; i < profile->count; i++) {
+        int64_t first = (to.first + (int64_t)(profile->first + i)) * ratio - own.first;
         float sum = 0, known = 0;
-        alarms[i] = 0;
+        int8_t alarm = 0;
         for (int64_t j = MAX(first, 0); j < MIN(first + ratio, (int64_t)own.count); j++) {
             sum += isnan(series->means[j]) ? 0 : series->means[j];
-            known += !isnan(series->means[j]);
-            if (abs(series->alarms[j]) > abs(alarms[i]))
-                alarms[i] = series->alarms[j];
+            known += (float)!isnan(series->means[j]);
+            if (abs(series->alarms[j]) > abs(alarm))
+                alarm = series->alarms[j];
         }
-        values[i] = known > 0 ? sum / known : NAN;
+        profile->values[i] = known > 0 ? sum / known : NAN;
+        profile->alarms[i] = alarm;
     }
 }
 
@@ -88,15 +113,17 @@ static float centre(float *values, size_t count, float *scratch)
     return median;
 }
 
-static Consensus consensus_at(const float *values, const int8_t *alarms, size_t members,
-                              size_t stride, float *scratch)
+static Consensus consensus_at(const Profile *profiles, size_t count, size_t bucket, float *scratch)
 {
     Consensus found = {.low = NAN, .high = NAN};
-    for (size_t at = 0; at < members * stride; at += stride) {
-        scratch[found.known] = values[at];
-        found.known += !isnan(values[at]);
-        found.rising += alarms[at] >= ALIKE_ALARM;
-        found.falling += alarms[at] <= -ALIKE_ALARM;
+    for (const Profile *profile = profiles; profile < profiles + count; profile++) {
+        size_t at = bucket - profile->first;
+        if (at >= profile->count)
+            continue;
+        scratch[found.known] = profile->values[at];
+        found.known += !isnan(profile->values[at]);
+        found.rising += profile->alarms[at] >= ALIKE_ALARM;
+        found.falling += profile->alarms[at] <= -ALIKE_ALARM;
     }
     if (found.known <= LEAST_PEERS)
         return found;
@@ -109,7 +136,7 @@ static Consensus consensus_at(const float *values, const int8_t *alarms, size_t 
 }
 
 static void count_alike(Member member, FsBuckets buckets, const Consensus *consensus,
-                        const float *values, const int8_t *alarms)
+                        const Profile *profile)
 {
     for (size_t i = 0; i < member.node->findings->len; i++) {
         FsFinding *finding = fs_record_finding(member.node, i);
@@ -118,10 +145,11 @@ static void count_alike(Member member, FsBuckets buckets, const Consensus *conse
         bool rises = fs_finding_rises(finding);
         size_t first = fs_bucket_at(buckets, finding->start),
                last = fs_bucket_at(buckets, finding->end);
-        for (size_t at = first; at <= MIN(last, first + FIRST_BUCKETS) && !isnan(values[at]);
-             at++) {
-            uint32_t alike = rises ? consensus[at].rising - (alarms[at] >= ALIKE_ALARM)
-                                   : consensus[at].falling - (alarms[at] <= -ALIKE_ALARM);
+        for (size_t at = first;
+             at <= MIN(last, first + FIRST_BUCKETS) && !isnan(value_at(profile, at)); at++) {
+            int8_t alarm = profile->alarms[at - profile->first];
+            uint32_t alike = rises ? consensus[at].rising - (alarm >= ALIKE_ALARM)
+                                   : consensus[at].falling - (alarm <= -ALIKE_ALARM);
             finding->peers = MAX(finding->peers, consensus[at].known - 1);
             finding->peers_alike = MAX(finding->peers_alike, alike);
         }
@@ -157,29 +185,40 @@ static bool compare_metric(size_t index, void *context, GError **error G_GNUC_UN
     size_t count = metric->members->len, length = cluster->buckets.count;
     if (count < 2)
         return true;
-    g_autofree float *values = g_new(float, count *length), *centres = g_new(float, count);
-    g_autofree float *scratch = g_new(float, MAX(count, length));
-    g_autofree int8_t *alarms = g_new(int8_t, count * length);
-    g_autofree Consensus *consensus = g_new(Consensus, length);
+    g_autofree Profile *profiles = g_new(Profile, count);
+    size_t total = 0;
     for (size_t i = 0; i < count; i++) {
-        resample(members[i], cluster->buckets, values + i * length, alarms + i * length);
-        centres[i] = centre(values + i * length, length, scratch);
+        profiles[i] = place_profile(members[i], cluster->buckets);
+        total += profiles[i].count;
+    }
+    g_autofree float *values = g_new(float, total + 1), *own = g_new(float, length);
+    g_autofree float *scratch = g_new(float, MAX(count, length));
+    g_autofree int8_t *alarms = g_new(int8_t, total + 1);
+    g_autofree Consensus *consensus = g_new(Consensus, length);
+    for (size_t i = 0, used = 0; i < count; used += profiles[i++].count) {
+        profiles[i].values = values + used;
+        profiles[i].alarms = alarms + used;
+        resample(members[i], cluster->buckets, &profiles[i]);
+        profiles[i].centre = centre(profiles[i].values, profiles[i].count, scratch);
     }
     for (size_t at = 0; at < length; at++)
-        consensus[at] = consensus_at(values + at, alarms + at, count, length, scratch);
+        consensus[at] = consensus_at(profiles, count, at, scratch);
 
     for (uint32_t i = 0; i < count; i++) {
-        const float *own = values + i * length;
-        count_alike(members[i], cluster->buckets, consensus, own, alarms + i * length);
-        /* The median of the others: a node may not be its own guide. */
-        for (size_t at = 0; at < length; at++)
+        count_alike(members[i], cluster->buckets, consensus, &profiles[i]);
+        if (profiles[i].count < FS_LEAST_FOLLOWED)
+            continue;
+        for (size_t at = 0; at < length; at++) {
+            own[at] = value_at(&profiles[i], at);
+            /* The median of the others: a node may not be its own guide. */
             scratch[at] = own[at] <= consensus[at].low ? consensus[at].high : consensus[at].low;
+        }
         fs_find_departures(
             &(FsFollowing){
                 .buckets = cluster->buckets,
                 .values = own,
                 .guide = scratch,
-                .origin = members[i].node->series[members[i].series].origin + centres[i],
+                .origin = members[i].node->series[members[i].series].origin + profiles[i].centre,
                 .least_fit = LEAST_FIT,
                 .blank = {.form = FS_LEFT_PEERS, .series = members[i].series, .partner = i},
             },

@@ -16,7 +16,6 @@ static int by_node_score(const void *left, const void *right)
 static int by_gravity(const void *left, const void *right)
 {
     const FsIncident *a = left, *b = right;
-
     return (a->score < b->score) - (a->score > b->score);
 }
 
