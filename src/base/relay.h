@@ -11,8 +11,7 @@ FsRelay *fs_relay_new(FILE *file);
 void fs_relay_free(FsRelay *relay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsRelay, fs_relay_free)
 
-/* Writes and empties the job's text if it is the job's turn. Waits for that if the text is large.
- */
+/* Writes and empties the job's text if it is the job's turn. A large text waits for that. */
 void fs_relay_offer(FsRelay *relay, size_t job, GString *text);
 
 /* Waits for the job's turn, writes the text and passes the turn on. Every job that starts calls

@@ -8,8 +8,9 @@ enum { TABLE, JSON };
 
 static const FsCommandHelp help = {
     .arguments = "FILE... --label COLUMN",
-    .summary = "Measures both detectors against your own labels, and suggests a threshold.\n"
-               "The label column is 1 where a node is anomalous, and 0 or empty elsewhere.",
+    .summary =
+        "Measures both detectors against your own labels, and suggests a threshold.\n"
+        "The label column is 1 or true where a node is anomalous, and 0, false or empty elsewhere.",
     .examples = "  forestall evaluate labelled/ --label is_anomaly\n"
                 "  forestall evaluate web-7.csv --label label --detector online --svg curves.svg\n",
 };
@@ -26,28 +27,22 @@ static void enter_detectors(FsEvaluation *evaluation, const FsScoringSetup *setu
                                     : detectors[i]->threshold(&scoring->detector_options));
 }
 
-/* --metric chooses what is scored, and must not filter the labels out. */
-static void keep_metric(FsScoringSetup *setup, const char *name)
-{
-    if (!setup->metrics)
-        return;
-    g_autoptr(GStrvBuilder) globs = g_strv_builder_new();
-    g_strv_builder_addv(globs, (const char **)setup->metrics);
-    g_strv_builder_add(globs, name);
-    g_strfreev(setup->metrics);
-    setup->metrics = g_strv_builder_end(globs);
-}
-
 static FsInput *evaluate(FsEvaluation *evaluation, const FsScoringSetup *setup, const char *label,
-                         GError **error)
+                         const char *svg_path, GError **error)
 {
     g_autoptr(FsProgress) progress = fs_progress_new();
-    g_autoptr(FsInput) input = fs_setup_open_input(setup, progress, error);
+    g_autoptr(FsInput) input = fs_setup_open_input(setup, label, progress, error);
+    g_auto(FsOutputFile) svg = {0};
+    if (!input || (svg_path && !fs_output_open(&svg, svg_path, setup->sources, error)))
+        return NULL;
     FsScanOptions options = setup->scan;
     options.progress = progress;
     enter_detectors(evaluation, setup);
-    return input && fs_evaluate(evaluation, input, &options, label, error) ? g_steal_pointer(&input)
-                                                                           : NULL;
+    if (!fs_evaluate(evaluation, input, &options, label, error))
+        return NULL;
+    if (svg.file)
+        fs_accuracy_svg(evaluation, svg.file);
+    return !svg.file || fs_output_commit(&svg, error) ? g_steal_pointer(&input) : NULL;
 }
 
 bool fs_command_evaluate(int argc, char **argv, GError **error)
@@ -62,19 +57,16 @@ bool fs_command_evaluate(int argc, char **argv, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(FsScoringSetup) setup = {0};
-    g_auto(FsOutputFile) svg = {0};
     int format = TABLE;
     if (!fs_setup_parse(&setup, &help, own, argc, argv, error) ||
-        !fs_command_choice("--format", format_text, "table|json", &format, error))
+        !fs_command_choice("--format", format_text, "table|json", &format, error) ||
+        !fs_output_check_name("--svg", svg_path, error))
         return false;
-    if (!label)
+    if (!label || !*label)
         return fs_fail(error, FS_ERROR_USAGE, "name the column of labels with --label");
-    if (svg_path && !fs_output_open(&svg, svg_path, setup.sources, error))
-        return false;
-    keep_metric(&setup, label);
 
     FsEvaluation evaluation = {0};
-    g_autoptr(FsInput) input = evaluate(&evaluation, &setup, label, error);
+    g_autoptr(FsInput) input = evaluate(&evaluation, &setup, label, svg_path, error);
     if (!input)
         return false;
     (format == TABLE ? fs_accuracy_table : fs_accuracy_json)(&evaluation, stdout);
@@ -84,7 +76,5 @@ bool fs_command_evaluate(int argc, char **argv, GError **error)
         g_autofree char *note = fs_skipped_note(&g_array_index(skipped, FsSkipped, i));
         fs_command_tell("", note);
     }
-    if (svg.file)
-        fs_accuracy_svg(&evaluation, svg.file);
-    return !svg.file || fs_output_commit(&svg, error);
+    return true;
 }

@@ -18,3 +18,6 @@ bool fs_output_commit(FsOutputFile *output, GError **error);
 /* Discards it, unless it was committed. */
 void fs_output_clear(FsOutputFile *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsOutputFile, fs_output_clear)
+
+/* Refuses a name that is empty or stands for standard output. NULL passes. */
+bool fs_output_check_name(const char *option, const char *name, GError **error);

@@ -30,11 +30,22 @@ static FsTerminal terminal(void)
                         size.ws_col};
 }
 
+/* "No incidents" would be false comfort. */
+static bool has_nodes(const FsRanking *ranking, const FsScoringSetup *setup, GError **error)
+{
+    if (ranking->nodes->len > 0 || !setup->metrics)
+        return true;
+    g_autofree char *globs = g_strjoinv("\" or \"", setup->metrics);
+    return fs_fail(
+        error, FS_ERROR_INPUT,
+        "no metric matches \"%s\"; --metric takes a whole name, or a glob such as 'cpu*'", globs);
+}
+
 static FsInput *scan(const FsScoringSetup *setup, const char *scores_path, FsRanking *ranking,
                      GError **error)
 {
     g_autoptr(FsProgress) progress = fs_progress_new();
-    g_autoptr(FsInput) input = fs_setup_open_input(setup, progress, error);
+    g_autoptr(FsInput) input = fs_setup_open_input(setup, NULL, progress, error);
     g_auto(FsOutputFile) scores = {0};
     if (!input || (scores_path && !fs_output_open(&scores, scores_path, setup->sources, error)))
         return NULL;
@@ -43,7 +54,7 @@ static FsInput *scan(const FsScoringSetup *setup, const char *scores_path, FsRan
     options.cells = (typeof(options.cells)){scores.file, scores_path, fs_scores_append};
     if (scores.file)
         fputs(FS_SCORES_HEADER, scores.file);
-    if (!fs_scan(input, &options, ranking, error) ||
+    if (!fs_scan(input, &options, ranking, error) || !has_nodes(ranking, setup, error) ||
         (scores.file && !fs_output_commit(&scores, error)))
         return NULL;
     return g_steal_pointer(&input);
@@ -67,11 +78,9 @@ bool fs_command_scan(int argc, char **argv, GError **error)
         !fs_command_choice("--format", format_text, "table|json|csv", &format, error))
         return false;
     int64_t top = format == TABLE ? TABLE_ROWS : INT32_MAX;
-    if (!fs_command_count("--top", top_text, 1, INT32_MAX, &top, error))
+    if (!fs_command_count("--top", top_text, 1, INT32_MAX, &top, error) ||
+        !fs_output_check_name("--scores", scores_path, error))
         return false;
-    if (g_strcmp0(scores_path, "-") == 0)
-        return fs_fail(error, FS_ERROR_USAGE,
-                       "--scores takes a file, since the report goes to standard output");
 
     g_auto(FsRanking) ranking = {0};
     g_autoptr(FsInput) input = scan(&setup, scores_path, &ranking, error);

@@ -1,12 +1,13 @@
 #include "cli/scoring_options.h"
 
+#include <float.h>
 #include <math.h>
 #include <sched.h>
 
 #include "base/error.h"
 #include "detect/clouddet.h"
 
-enum { MOST_THREADS = 1024, PATTERNS = 3 };
+enum { MOST_THREADS = 1024, PATTERNS = 3, LONGEST_STEP = 366 * FS_DAY };
 
 /* The options as typed; NULL where not given. */
 typedef struct {
@@ -75,7 +76,7 @@ static bool read_detector(const Arguments *given, FsScanOptions *scan, GError **
 
     double threshold = scoring->detector->threshold(&scoring->detector_options);
     if (given->threshold &&
-        !(read_number(given->threshold, &threshold) && threshold > 0 && threshold <= 1))
+        !(read_number(given->threshold, &threshold) && threshold >= FLT_MIN && threshold <= 1))
         return fs_fail(error, FS_ERROR_USAGE,
                        "--threshold takes a number above 0 and up to 1, not \"%s\"",
                        given->threshold);
@@ -96,6 +97,9 @@ static bool read_times(const Arguments *given, FsScanOptions *scan, GError **err
         !fs_command_time("--to", given->to, scoring->zone, &to, error) ||
         !fs_command_duration("--step", given->step, &scoring->grid.step, error))
         return false;
+    if (scoring->grid.step > LONGEST_STEP)
+        return fs_fail(error, FS_ERROR_USAGE, "--step takes at most %dd, not \"%s\"",
+                       LONGEST_STEP / FS_DAY, given->step);
     scan->from = fs_time_seconds(from);
     scoring->grid.until = to + 1;
     return from <= to || fs_fail(error, FS_ERROR_USAGE, "--from is later than --to");
@@ -156,10 +160,12 @@ void fs_setup_clear(FsScoringSetup *setup)
     g_clear_pointer(&setup->scan.scoring.zone, g_time_zone_unref);
 }
 
-FsInput *fs_setup_open_input(const FsScoringSetup *setup, FsProgress *progress, GError **error)
+FsInput *fs_setup_open_input(const FsScoringSetup *setup, const char *marks, FsProgress *progress,
+                             GError **error)
 {
     FsInputOptions options = {.zone = setup->scan.scoring.zone,
                               .metrics = (const char *const *)setup->metrics,
+                              .marks = marks,
                               .threads = setup->scan.threads,
                               .progress = progress};
     return fs_input_open((const char *const *)setup->sources, &options, error);

@@ -16,4 +16,5 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
 void fs_setup_clear(FsScoringSetup *setup);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsScoringSetup, fs_setup_clear)
 
-FsInput *fs_setup_open_input(const FsScoringSetup *setup, FsProgress *progress, GError **error);
+FsInput *fs_setup_open_input(const FsScoringSetup *setup, const char *marks, FsProgress *progress,
+                             GError **error);

@@ -26,7 +26,7 @@ enum {
 
 typedef struct {
     int64_t time;
-    double reading;
+    double reading, expected;
     float miss, shift, spread;
     float alarm;    /* the node's, or 0 if there is none or this series has no part in it */
     float periodic; /* the share of the miss that is the routine's */
@@ -109,6 +109,8 @@ static void open_episode(FsEpisode *episode, const Cell *cell, int64_t step)
 static void take_away_cell(FsEpisode *episode, const Cell *cell, float away)
 {
     FsFinding *finding = &episode->finding;
+    /* Not the reading less `away`: a wild reading would round it off. */
+    double course = cell->expected - cell->shift + episode->base;
     episode->last_away = cell->time;
     episode->since_away = 0;
     episode->cells_since_away = 0;
@@ -119,13 +121,12 @@ static void take_away_cell(FsEpisode *episode, const Cell *cell, float away)
     episode->recent += (away - episode->recent) / (float)MIN(finding->cells_away, 6);
     if (finding->cells_away <= EARLY_CELLS) {
         episode->early_value += (cell->reading - episode->early_value) / finding->cells_away;
-        episode->early_course +=
-            (cell->reading - away - episode->early_course) / finding->cells_away;
+        episode->early_course += (course - episode->early_course) / finding->cells_away;
     }
     if (fabsf(away) >= fabsf(episode->peak)) {
         episode->peak = away;
         finding->value = cell->reading;
-        finding->expected = cell->reading - away;
+        finding->expected = course;
     }
 }
 
@@ -188,6 +189,7 @@ void fs_episode_follow(FsEpisode *episode, float threshold, const FsNodeBlock *n
         Cell cell = {
             .time = fs_block_time(block, row),
             .reading = block->reading[at],
+            .expected = block->origin[column.index] + block->expected[at],
             .miss = block->value[at] - block->expected[at],
             .shift = block->shift[at],
             .spread = block->spread[at],

@@ -27,7 +27,7 @@ void fs_evaluation_enter(FsEvaluation *evaluation, const FsDetector *detector, f
         contender->thresholds[i] = (float)i / FS_TRIED_THRESHOLDS;
 }
 
-static void try_node(FsEvaluation *evaluation, const FsNode *node, const FsSeries *labels,
+static void try_node(FsEvaluation *evaluation, const FsNode *node, const GArray *labels,
                      const FsScanOptions *options)
 {
     for (size_t i = 0; i < evaluation->contender_count; i++) {
@@ -59,17 +59,16 @@ static bool try_entry(size_t index, void *context, GError **error)
         return false;
     for (size_t i = 0; i < nodes->len; i++) {
         FsNode *node = nodes->pdata[i];
-        FsSeries labels;
-        if (!fs_node_take_series(node, batch->label, &labels))
-            return fs_fail(
-                error, FS_ERROR_INPUT,
-                "%s has no column of numbers named \"%s\"; --label takes a column with 1 "
-                "for anomalous and 0 for normal, or in a long table such a metric",
-                node->name, batch->label);
+        g_autoptr(GArray) labels = fs_node_take_series(node, batch->label);
+        if (labels->len == 0)
+            return fs_fail(error, FS_ERROR_INPUT,
+                           "%s has no column named \"%s\"; --label takes a column with 1 "
+                           "for anomalous and 0 for normal, or in a long table such a metric",
+                           node->name, batch->label);
         if (node->series->len == 0)
             return fs_fail(error, FS_ERROR_INPUT, "%s has labels but no metric to score",
                            node->name);
-        try_node(&batch->parts[index], node, &labels, batch->options);
+        try_node(&batch->parts[index], node, labels, batch->options);
     }
     fs_progress_add(batch->options->progress, 1);
     return true;

@@ -6,14 +6,19 @@
 #include "fleet/ranking.h"
 #include "fleet/watch.h"
 
-bool fs_node_take_series(FsNode *node, const char *metric, FsSeries *taken)
+GArray *fs_node_take_series(FsNode *node, const char *name)
 {
+    GArray *taken = g_array_new(false, false, sizeof(FsSeries));
+    FsSeries *all = (FsSeries *)node->series->data;
+    guint kept = 0;
     for (guint i = 0; i < node->series->len; i++) {
-        *taken = g_array_index(node->series, FsSeries, i);
-        if (g_ascii_strcasecmp(taken->metric, metric) == 0)
-            return g_array_remove_index(node->series, i);
+        if (fs_metric_is_named(all[i].metric, name))
+            g_array_append_val(taken, all[i]);
+        else
+            all[kept++] = all[i];
     }
-    return false;
+    g_array_set_size(node->series, kept);
+    return taken;
 }
 
 typedef struct {
@@ -90,9 +95,8 @@ void fs_trial_clear(FsTrial *trial)
     g_ptr_array_unref(trial->incidents);
 }
 
-bool *fs_trial_labels(const FsTrial *trial, const FsSeries *labels)
+static void mark_cells(const FsTrial *trial, const FsSeries *labels, bool *marked)
 {
-    bool *marked = g_new0(bool, trial->times->len + 1);
     for (size_t i = 0; i < labels->count; i++) {
         if (labels->values[i] == 0 || isnan(labels->values[i]))
             continue;
@@ -101,5 +105,12 @@ bool *fs_trial_labels(const FsTrial *trial, const FsSeries *labels)
         if (after > 0 && time < g_array_index(trial->times, int64_t, after - 1) + trial->step)
             marked[after - 1] = true;
     }
+}
+
+bool *fs_trial_labels(const FsTrial *trial, const GArray *labels)
+{
+    bool *marked = g_new0(bool, trial->times->len + 1);
+    for (guint i = 0; i < labels->len; i++)
+        mark_cells(trial, &g_array_index(labels, FsSeries, i), marked);
     return marked;
 }

@@ -1,11 +1,10 @@
-/* Scores one labelled node, alone, and keeps what is needed to hold the result against its labels.
- */
+/* Scores one labelled node, alone, and keeps what is needed to compare with its labels. */
 #pragma once
 
 #include "pipeline/scoring.h"
 
-/* Takes the series of that name, in any letter case, out of the node. False if it has none. */
-bool fs_node_take_series(FsNode *node, const char *metric, FsSeries *taken);
+/* Moves the node's series of that name to a new array of FsSeries, which may stay empty. */
+GArray *fs_node_take_series(FsNode *node, const char *name);
 
 /* Places in a trial's arrays. */
 typedef struct {
@@ -26,4 +25,4 @@ void fs_trial_clear(FsTrial *trial);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsTrial, fs_trial_clear)
 
 /* For each cell, whether a label within it is other than 0. Release it with g_free. */
-bool *fs_trial_labels(const FsTrial *trial, const FsSeries *labels);
+bool *fs_trial_labels(const FsTrial *trial, const GArray *labels);

@@ -44,6 +44,7 @@ FsNodeRecord *fs_record_new(const FsNode *node, const FsGridCursor *cursors)
             .metric = g_strdup(cursors[i].series->metric),
             .unit = g_strdup(cursors[i].series->unit),
             .is_counter = cursors[i].is_counter,
+            .is_sparse = cursors[i].is_sparse,
             .step = cursors[i].step,
             .origin = cursors[i].origin,
             .low = NAN,

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     char *metric, *unit;
-    bool is_counter;
+    bool is_counter, is_sparse;
     int64_t step;
     uint64_t cells;
     double mean_score; /* over the reported range */

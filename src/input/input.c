@@ -116,7 +116,7 @@ FsInput *fs_input_open(const char *const *sources, const FsInputOptions *options
     g_autoptr(FsInput) input = g_new(FsInput, 1);
     *input = (FsInput){
         .reading = {options->zone ? g_time_zone_ref(options->zone) : g_time_zone_new_utc(),
-                    g_strdupv((char **)options->metrics),
+                    g_strdupv((char **)options->metrics), g_strdup(options->marks),
                     fs_pool_new(options->memory_budget ? options->memory_budget : DEFAULT_BUDGET,
                                 (int)MIN((guint)threads, files->len)),
                     .skipped = fs_tally_new()},
@@ -148,6 +148,7 @@ void fs_input_free(FsInput *input)
     g_array_unref(input->files);
     g_time_zone_unref(input->reading.zone);
     g_strfreev(input->reading.metrics);
+    g_free(input->reading.marks);
     fs_pool_free(input->reading.pool);
     fs_tally_free(input->reading.skipped);
     g_free(input);

@@ -11,6 +11,10 @@
 typedef struct {
     GTimeZone *zone;            /* for times that name none */
     const char *const *metrics; /* globs of the metrics to keep, NULL-terminated; NULL for all */
+    /* The column that marks anomalies, or NULL. It is kept whatever `metrics` says, and is read as
+     * 0 and 1. Where a node's rows have keys, it gives a series for each: see fs_metric_is_named.
+     */
+    const char *marks;
     int threads;
     size_t memory_budget; /* bytes of samples kept in memory; 0 for the default */
     FsProgress *progress; /* or NULL; used while opening */

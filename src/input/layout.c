@@ -90,6 +90,8 @@ static FsRole choose_role(const FsLayout *layout, const FsColumn *column)
     bool is_long = layout->serving[FS_NAME_METRIC];
     if (!*column->name)
         return FS_ROLE_UNNAMED;
+    if (column->is_marks)
+        return FS_ROLE_VALUE;
     if (layout->serving[kind] == column)
         return kind == FS_NAME_VALUE                            ? FS_ROLE_VALUE
                : kind == FS_NAME_METRIC || kind == FS_NAME_UNIT ? FS_ROLE_KEY
@@ -118,7 +120,7 @@ static void drop_unwanted(FsLayout *layout, const char *const *metrics)
             return;
     for (FsColumn *column = layout->columns; column < layout->columns + layout->width; column++)
         if (column->role == FS_ROLE_VALUE && column->meaning.kind != FS_NAME_LABEL_OR_METRIC &&
-            !fs_metric_is_wanted(metrics, column->name))
+            !column->is_marks && !fs_metric_is_wanted(metrics, column->name))
             column->role = FS_ROLE_NONE;
 }
 
@@ -139,7 +141,7 @@ static bool counts_days(const FsLayout *layout, const FsRows *sample)
 }
 
 bool fs_layout_init(FsLayout *layout, const FsHeader *header, const FsRows *sample,
-                    const char *const *metrics, const char *file, GError **error)
+                    const char *const *metrics, const char *marks, const char *file, GError **error)
 {
     *layout = (FsLayout){.header = *header, .width = header->names->len};
     if (!check_names(header, file, error))
@@ -151,6 +153,8 @@ bool fs_layout_init(FsLayout *layout, const FsHeader *header, const FsRows *samp
         column->meaning = fs_name_meaning((FsCell){column->name, strlen(column->name)});
         if (position == header->time || position == header->clock)
             column->role = FS_ROLE_TIME;
+        else if (marks && g_ascii_strcasecmp(column->name, marks) == 0)
+            *column = (FsColumn){.name = column->name, .has_numbers = true, .is_marks = true};
         else
             look_at_cells(column, sample, position, header->time);
         if (*column->name || column->role == FS_ROLE_TIME)

@@ -21,6 +21,7 @@ typedef struct {
     FsRole role;
     size_t index;                             /* among the columns of its role */
     bool has_text, has_numbers, has_decimals; /* in the first rows */
+    bool is_marks;
 } FsColumn;
 
 typedef struct {
@@ -35,9 +36,10 @@ typedef struct {
     const FsColumn *serving[FS_NAME_KINDS];
 } FsLayout;
 
-/* Takes over the header. `sample` may have no rows. `metrics` is as in FsInputOptions. */
+/* Takes over the header. `sample` may have no rows. See FsInputOptions for the names. */
 bool fs_layout_init(FsLayout *layout, const FsHeader *header, const FsRows *sample,
-                    const char *const *metrics, const char *file, GError **error);
+                    const char *const *metrics, const char *marks, const char *file,
+                    GError **error);
 void fs_layout_clear(FsLayout *layout);
 
 static inline size_t fs_layout_count(const FsLayout *layout, FsRole role)

@@ -143,6 +143,23 @@ size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, do
     return rows->count;
 }
 
+size_t fs_marks_read(const FsRows *rows, size_t column, double *values)
+{
+    static const char *const set[] = {"true", "yes", "anomaly", "anomalous", NULL};
+    static const char *const clear[] = {"false", "no", "normal", NULL};
+    for (size_t row = 0; row < rows->count; row++) {
+        FsCell cell = fs_rows_cell(rows, row, column);
+        char mark;
+        FsCellKind kind = fs_cell_number(cell, &values[row], &mark);
+        if (kind == FS_CELL_INTEGER || kind == FS_CELL_DECIMAL)
+            continue;
+        values[row] = fs_cell_is_one_of(cell, set);
+        if (values[row] == 0 && kind != FS_CELL_MISSING && !fs_cell_is_one_of(cell, clear))
+            return row;
+    }
+    return rows->count;
+}
+
 bool fs_numbers_check(const FsNumbers *numbers, const char *file, GError **error)
 {
     const FsSighting *commas = &numbers->commas;

@@ -45,5 +45,8 @@ FsNumbers fs_numbers_new(int lanes, char separator, char grouping);
  * number, or the number of rows. */
 size_t fs_numbers_read(FsNumbers *numbers, const FsRows *rows, size_t column, double *values);
 
+/* The same for a column of marks, where true and false are 1 and 0, and a missing value is 0. */
+size_t fs_marks_read(const FsRows *rows, size_t column, double *values);
+
 /* Fails if the table's commas may be thousands separators. */
 bool fs_numbers_check(const FsNumbers *numbers, const char *file, GError **error);

@@ -65,7 +65,7 @@ FsHeaderStatus fs_table_open(FsText *text, uint64_t order, FsReading *reading, F
     FsRows sample = cut_sample(splitter, &rest, header.names->len);
     FsLayout *layout = &table->layout;
     if (!fs_layout_init(layout, &header, &sample, (const char *const *)reading->metrics,
-                        table->name, error))
+                        reading->marks, table->name, error))
         return FS_HEADER_FAILED;
 
     g_autoptr(GTimeZone) zone = choose_zone(&header, reading->zone);

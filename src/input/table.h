@@ -12,6 +12,7 @@
 typedef struct {
     GTimeZone *zone;
     char **metrics;
+    char *marks;
     FsPool *pool;
     FsTally *skipped;
     atomic_uint_least64_t samples, repeats;

@@ -109,11 +109,14 @@ static bool refuse_value(const FsTable *table, const FsRows *rows, size_t row, s
     const char *name = table->layout.columns[position].name;
     double value;
     char mark;
-    return fs_fail_at(error, table->name, fs_rows_line(rows, row), "%s in column %s is %s",
-                      fs_excerpt(cell.text, cell.length).text, fs_excerpt(name, strlen(name)).text,
-                      fs_cell_number(cell, &value, &mark) == FS_CELL_FORMATTED
-                          ? "not a plain number; save it without thousands separators or units"
-                          : "not a number; correct it, or leave the cell empty");
+    return fs_fail_at(
+        error, table->name, fs_rows_line(rows, row), "%s in column %s is %s",
+        fs_excerpt(cell.text, cell.length).text, fs_excerpt(name, strlen(name)).text,
+        table->layout.columns[position].is_marks
+            ? "no label; write 1 or true for anomalous, and 0, false or nothing for normal"
+        : fs_cell_number(cell, &value, &mark) == FS_CELL_FORMATTED
+            ? "not a plain number; save it without thousands separators or units"
+            : "not a number; correct it, or leave the cell empty");
 }
 
 /* A column that the first rows left empty is whatever its first filled cell is. */
@@ -144,7 +147,8 @@ static bool read_values(Reader *reader, const FsRows *rows, GError **error)
             reader->numbers.has_gaps = true;
             continue;
         }
-        size_t read = fs_numbers_read(&reader->numbers, rows, position, values);
+        size_t read = column->is_marks ? fs_marks_read(rows, position, values)
+                                       : fs_numbers_read(&reader->numbers, rows, position, values);
         if (read < bad_row) {
             bad_row = read;
             bad_position = position;

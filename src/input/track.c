@@ -87,6 +87,12 @@ static size_t count_samples(const double *values, size_t count)
     return samples;
 }
 
+static bool is_wanted(const FsReading *reading, const char *metric)
+{
+    return fs_metric_is_wanted((const char *const *)reading->metrics, metric) ||
+           (reading->marks && fs_metric_is_named(metric, reading->marks));
+}
+
 /* `all` holds the group's first row at `row`, and `own` its columns. They may be one sheet. */
 static FsTrack *make_track(FsTable *table, const FsGroups *groups, const bool *is_label,
                            const FsSheet *all, size_t row, FsSheet *own)
@@ -101,9 +107,10 @@ static FsTrack *make_track(FsTable *table, const FsGroups *groups, const bool *i
         const FsColumn *column = fs_layout_column(layout, FS_ROLE_VALUE, index);
         void **values = &own->columns[table->first_value + index];
         const char *name = *named ? named : column->name;
-        g_autofree char *metric = join_labels(name, labels);
-        if (is_label[index] ||
-            !fs_metric_is_wanted((const char *const *)table->reading->metrics, metric))
+        g_autofree char *metric = *named && column->is_marks
+                                      ? g_strdup_printf("%s{%s %s}", column->name, named, labels)
+                                      : join_labels(name, labels);
+        if (is_label[index] || !is_wanted(table->reading, metric))
             continue;
         size_t count = table->has_gaps ? count_samples(*values, own->count) : own->count;
         if (count == 0)

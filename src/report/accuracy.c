@@ -22,7 +22,7 @@ void fs_accuracy_table(const FsEvaluation *evaluation, FILE *out)
 {
     const FsContender *first = evaluation->contenders, *end = first + evaluation->contender_count;
     char nodes[FS_COUNT_TEXT_SIZE], cells[FS_COUNT_TEXT_SIZE], ranges[FS_COUNT_TEXT_SIZE];
-    fprintf(out, "Nodes: %s. Points: %s, %.2g%% of them anomalous. Labelled incidents: %s.\n",
+    fprintf(out, "Nodes: %s. Points: %s, %.3g%% of them anomalous. Labelled incidents: %s.\n",
             fs_text_count(evaluation->nodes, nodes), fs_text_count(evaluation->cells, cells),
             100 * (double)evaluation->labelled_cells / (double)evaluation->cells,
             fs_text_count(first->matches[0].ranges, ranges));

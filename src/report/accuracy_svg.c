@@ -50,8 +50,8 @@ static void draw_curve(FILE *out, const FsContender *contender, size_t index, bo
 void fs_accuracy_svg(const FsEvaluation *evaluation, FILE *out)
 {
     fprintf(out,
-            "<svg xmlns='http://www.w3.org/2000/svg' width='%1$d' height='%2$d' viewBox='0 0 %1$d "
-            "%2$d' "
+            "<svg xmlns='http://www.w3.org/2000/svg' width='%1$d' height='%2$d' "
+            "viewBox='0 0 %1$d %2$d' "
             "role='img' font-family='sans-serif' font-size='13' fill='#222'>\n"
             "<title>ROC and precision-recall curves</title>\n"
             "<rect width='%1$d' height='%2$d' fill='#fff'/>\n",

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/time.h"
+#include "report/text.h"
 
 static void print(void *out, const char *text, size_t length)
 {
@@ -46,7 +47,7 @@ void fs_json_open_array(yajl_gen json, const char *name)
 
 void fs_json_text(yajl_gen json, const char *name, const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = fs_text_without_controls(text);
     named(named(json, name), valid);
 }
 

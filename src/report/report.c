@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "report/text.h"
 
@@ -16,6 +17,7 @@ static void measure_range(FsReport *report, int64_t from)
         FsNodeRecord *node = report->ranking->nodes->pdata[i];
         report->series += node->series_count;
         for (size_t j = 0; j < node->series_count; j++) {
+            report->sparse_series += node->series[j].is_sparse;
             int64_t *step = &node->series[j].step;
             size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(votes, step)) + 1;
             g_hash_table_insert(votes, step, GSIZE_TO_POINTER(count));
@@ -25,28 +27,44 @@ static void measure_range(FsReport *report, int64_t from)
         if (fs_record_has_cells(node))
             first = MIN(first, node->first), last = MAX(last, node->last);
     }
-    report->from = MAX(first, from);
+    /* The cell that `from` falls in is reported. */
+    report->from = first < from ? MAX(first, from - fs_floor_mod(from, report->step)) : first;
     report->to = last;
-    report->history = first < from ? from - first : 0;
+    report->history = report->from - first;
 }
 
-static void count_short_series(FsReport *report, const FsScoringOptions *scoring)
+/* Each says why a series has no useful scores, to follow its name, or returns NULL. */
+typedef char *(*Flaw)(const FsSeriesRecord *series, int warm_up);
+
+static char *too_short(const FsSeriesRecord *series, int warm_up)
 {
-    int needed = scoring->detector->warm_up(&scoring->detector_options);
-    FsSkipped skipped = {0};
+    return series->cells > (uint64_t)warm_up
+               ? NULL
+               : g_strdup_printf("has %" PRIu64 " of the %d points needed", series->cells,
+                                 warm_up + 1);
+}
+
+static char *beyond_range(const FsSeriesRecord *series, int warm_up G_GNUC_UNUSED)
+{
+    double size = fmax(fabs(series->low), fabs(series->high));
+    bool beyond = fabs(series->origin) > FS_LARGEST_CELL || (size > 0 && size < FS_SMALLEST_CELL);
+    return beyond ? g_strdup_printf("is near %.2g; give it another unit", size) : NULL;
+}
+
+static void count_flawed(FsReport *report, const char *what, Flaw flaw, int warm_up)
+{
+    FsSkipped skipped = {.what = what};
     for (size_t i = 0; i < report->ranking->nodes->len; i++) {
         const FsNodeRecord *node = report->ranking->nodes->pdata[i];
-        for (const FsSeriesRecord *series = node->series;
-             series < node->series + node->series_count; series++) {
-            if (series->cells > (uint64_t)needed || skipped.count++ > 0)
+        for (size_t j = 0; j < node->series_count; j++) {
+            g_autofree char *why = flaw(&node->series[j], warm_up);
+            if (!why || skipped.count++ > 0)
                 continue;
             g_autofree char *first =
-                g_strdup_printf("%s of %s has %" PRIu64 " of the %d points needed", series->metric,
-                                node->name, series->cells, needed + 1);
+                g_strdup_printf("%s of %s %s", node->series[j].metric, node->name, why);
             skipped.first = g_string_chunk_insert(report->texts, first);
         }
     }
-    skipped.what = "series too short to score";
     if (skipped.count > 0)
         g_array_append_val(report->skipped, skipped);
 }
@@ -69,6 +87,11 @@ static void add_notes(FsReport *report, const FsScanOptions *options)
         g_ptr_array_add(report->notes,
                         g_strdup_printf("Samples replaced by a later one with the same time: %s.",
                                         fs_text_count(report->totals.repeats, number)));
+    if (report->sparse_series > 0)
+        g_ptr_array_add(report->notes,
+                        g_strdup_printf("--step is finer than the samples of %s series, so most "
+                                        "cells are empty and incidents may be split or missed.",
+                                        fs_text_count(report->sparse_series, number)));
     if (report->ranking->blackout > 0)
         g_ptr_array_add(
             report->notes,
@@ -100,7 +123,9 @@ FsReport fs_report_new(const FsRanking *ranking, FsInput *input, const FsScanOpt
     for (size_t i = 0; i < ranking->incidents->len; i++)
         report.critical += fs_report_incident(&report, i)->critical;
     measure_range(&report, options->from);
-    count_short_series(&report, &options->scoring);
+    int warm_up = options->scoring.detector->warm_up(&options->scoring.detector_options);
+    count_flawed(&report, "series too short to score", too_short, warm_up);
+    count_flawed(&report, "series too large or small to score", beyond_range, warm_up);
     add_notes(&report, options);
     return report;
 }

@@ -9,7 +9,7 @@ typedef struct {
     float threshold;
     size_t top; /* the most incidents and nodes to list */
 
-    size_t series;
+    size_t series, sparse_series;
     FsInputTotals totals;
     int64_t step;     /* that of most series */
     int64_t from, to; /* the starts of the first and last reported cell; `to` is less if none is */

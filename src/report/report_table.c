@@ -135,19 +135,20 @@ static void print_wrapped(FILE *out, const char *text, size_t indent, size_t wid
     }
 }
 
-/* On a terminal that is too narrow, each sentence goes below its row. */
+/* On a terminal that is too narrow, each sentence goes below its row, and then the shape and the
+ * pattern are left out. */
 static void print_rows(FILE *out, FsTerminal terminal, const GArray *rows)
 {
-    size_t widths[COLUMNS] = {0}, total = 0;
+    size_t widths[COLUMNS] = {0}, total = 0, last = START;
     for (size_t column = 0; column < COLUMNS; column++) {
         for (size_t i = 0; i < rows->len; i++)
             widths[column] =
                 MAX(widths[column], fs_text_width(g_array_index(rows, Row, i).cells[column]->str));
-        if (column < SENTENCE)
-            widths[column] = MIN(widths[column], WIDEST_COLUMN) + GUTTER;
+        if (column == last + 1 && (!terminal.width || total + widths[column] <= terminal.width))
+            last = column;
+        widths[column] = MIN(widths[column], WIDEST_COLUMN) + GUTTER;
         total += widths[column];
     }
-    size_t last = terminal.width && total > terminal.width ? SHAPE : SENTENCE;
     for (size_t i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
         for (size_t column = 0; column <= last; column++) {
@@ -155,7 +156,7 @@ static void print_rows(FILE *out, FsTerminal terminal, const GArray *rows)
             int padding = (int)widths[column] - (int)fs_text_width(row->cells[column]->str);
             fprintf(out, "%*s", column < last ? MAX(padding, GUTTER) : 0, "");
         }
-        if (last == SHAPE && row->incident)
+        if (last < SENTENCE && row->incident)
             print_wrapped(out, row->cells[SENTENCE]->str, widths[RANK], terminal.width);
         fputc('\n', out);
     }

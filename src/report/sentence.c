@@ -37,7 +37,11 @@ static void append_amount(GString *out, double amount, const FsFinding *finding,
     double change = fabs(finding->value - finding->expected);
     /* Two digits of the change, and of a small number beside a large one. */
     double resolution = CLAMP(fabs(amount), change / 100, change) / 10;
-    *fs_number_write_within(text, amount, resolution) = '\0';
+    if (fabs(amount) < 1e15 && (resolution > 1e-9 || fabs(amount) >= 1e-4))
+        *fs_number_write_within(text, amount, resolution) = '\0';
+    else
+        g_snprintf(text, sizeof text, "%.*g",
+                   (int)fmin(fmax(log10(fabs(amount) / resolution) + 1, 2), 15), amount);
     size_t whole = strspn(text, "-0123456789"), sign = text[0] == '-';
     char grouped[FS_COUNT_TEXT_SIZE];
     if (whole - sign > 4)

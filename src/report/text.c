@@ -26,13 +26,27 @@ void fs_text_append_printable(GString *out, const char *text)
     }
 }
 
-void fs_text_append_cell(GString *out, const char *text)
+char *fs_text_without_controls(const char *text)
 {
-    bool quoted = text[strcspn(text, ",;\t\"\r\n")];
+    char *plain = g_utf8_make_valid(text, -1), *out = plain;
+    for (const char *at = plain, *next; *at; at = next) {
+        gunichar letter = g_utf8_get_char(at);
+        next = g_utf8_next_char(at);
+        out += g_unichar_to_utf8(g_unichar_iscntrl(letter) ? ' ' : letter, out);
+    }
+    *out = '\0';
+    return plain;
+}
+
+void fs_text_append_cell(GString *out, const char *cell)
+{
+    g_autofree char *plain = fs_text_without_controls(cell);
+    const char *text = plain;
+    bool quoted = text[strcspn(text, ",;\"")];
     if (quoted)
         g_string_append_c(out, '"');
     char first = text[strspn(text, " ")];
-    if (first && strchr("=+-@\t\r", first))
+    if (first && strchr("=+-@", first))
         g_string_append_c(out, '\'');
     for (; *text; text++) {
         if (*text == '"')

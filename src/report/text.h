@@ -13,7 +13,10 @@ char *fs_text_count(uint64_t count, char text[FS_COUNT_TEXT_SIZE]);
 void fs_text_append_printable(GString *out, const char *text);
 
 /* Appends a CSV cell. One that a spreadsheet would run as a formula gets a leading apostrophe. */
-void fs_text_append_cell(GString *out, const char *text);
+void fs_text_append_cell(GString *out, const char *cell);
 
 /* The columns that printable text takes on a terminal. */
 size_t fs_text_width(const char *text);
+
+/* A copy in valid UTF-8, with a space for each control character. Release it with g_free. */
+char *fs_text_without_controls(const char *text);

@@ -11,7 +11,8 @@ FsBlock *fs_block_new(size_t series, int64_t step, size_t most_rows)
     block->stride = (series + FS_MOST_LANES - 1) / FS_MOST_LANES * FS_MOST_LANES;
     block->step = step;
     block->clock = g_new0(int64_t, most_rows);
-    block->reading = g_new0(double, block->stride *most_rows);
+    block->origin = g_new0(double, series);
+    block->reading = g_new0(double, (block->stride * most_rows));
 
     float **arrays[] = {&block->value, &block->expected, &block->spread, &block->shift,
                         &block->alarm, &block->energy,   &block->score,  &block->periodic,
@@ -33,6 +34,7 @@ void fs_block_free(FsBlock *block)
         return;
     g_aligned_free(block->value);
     g_free(block->reading);
+    g_free(block->origin);
     g_free(block->clock);
     g_free(block);
 }

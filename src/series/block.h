@@ -16,6 +16,7 @@ typedef struct {
     int64_t first_cell; /* row r starts at (first_cell + r) * step seconds after the epoch */
     int64_t *clock;     /* per row: that start on the local wall clock, see fs_time_local */
 
+    double *origin;  /* per column: what its cells are centred on */
     double *reading; /* the cell in the series' own units; means nothing at a gap */
     float *value;    /* that less the series' origin, within +-1e30, or NaN for a gap */
 

@@ -7,8 +7,6 @@
 
 enum { EARLY_SAMPLES = 9 };
 
-#define FLOAT_LIMIT 1e30F
-
 static size_t next_sample(const FsGridCursor *cursor, size_t index)
 {
     while (index < cursor->end && isnan(cursor->series->values[index]))
@@ -16,8 +14,7 @@ static size_t next_sample(const FsGridCursor *cursor, size_t index)
     return index;
 }
 
-/* Not the first sample, which is often a start-up glitch and would cost the rest their precision.
- */
+/* The first sample is often a start-up glitch, which would cost the rest their precision. */
 static double early_median(const FsGridCursor *cursor)
 {
     double sorted[EARLY_SAMPLES] = {0};
@@ -44,7 +41,7 @@ FsGridCursor *fs_grid_open(const FsNode *node, const FsGridOptions *options)
             .step = options->step ? options->step : fs_series_step(series),
             .is_counter = fs_series_is_counter(series, &options->kinds),
             .end = fs_series_find(series, options->until),
-
+            .is_sparse = options->step && 2 * options->step <= fs_series_step(series),
         };
         cursor->next = cursor->previous = next_sample(cursor, 0);
         if (cursor->is_counter && cursor->next < cursor->end)
@@ -104,6 +101,7 @@ static inline __attribute__((always_inline)) void fill(FsGridCursor *shared, FsB
     const uint64_t step = (uint64_t)cursor.step * FS_NANOSECONDS,
                    start = (uint64_t)block->first_cell * step;
     const size_t stride = block->stride;
+    const float limit = fabs(cursor.origin) > FS_LARGEST_CELL ? 0 : FS_LARGEST_CELL;
     uint64_t row_end = 0;
     size_t filled = 0;
     Cell cell = {NAN, 0};
@@ -128,7 +126,7 @@ static inline __attribute__((always_inline)) void fill(FsGridCursor *shared, FsB
         float centred = (float)(cell.reading - cursor.origin);
         readings[(filled - 1) * stride] = cell.reading;
         values[(filled - 1) * stride] =
-            G_UNLIKELY(fabsf(centred) > FLOAT_LIMIT) ? copysignf(FLOAT_LIMIT, centred) : centred;
+            G_UNLIKELY(fabsf(centred) > limit) ? copysignf(limit, centred) : centred;
     }
     block->rows = MAX(block->rows, filled);
     *shared = cursor;
@@ -137,6 +135,7 @@ static inline __attribute__((always_inline)) void fill(FsGridCursor *shared, FsB
 void fs_grid_fill(FsGridCursor *cursor, FsBlock *block, size_t column, int64_t end_cell)
 {
     size_t rows = (size_t)(end_cell - block->first_cell);
+    block->origin[column] = cursor->origin;
     if (rows == 0)
         return;
     if (cursor->is_counter)

@@ -5,6 +5,12 @@
 #include "series/block.h"
 #include "series/counter.h"
 
+/* Cells are scored in single precision. Those further than the largest from their origin are
+ * clipped, and a series that starts out there is laid as a constant. Changes below the smallest
+ * go unseen. */
+#define FS_LARGEST_CELL 1e30F
+#define FS_SMALLEST_CELL 1e-28F
+
 typedef struct {
     int64_t step; /* for every series; 0 to infer each one's own */
     FsTime until; /* later samples are left out */
@@ -16,6 +22,7 @@ typedef struct {
     const FsSeries *series;
     int64_t step;
     bool is_counter;
+    bool is_sparse; /* the step was given, and is so fine that most cells are gaps */
     size_t next, end;
     size_t previous; /* for a counter: its last sample before `next` */
     double origin;   /* a typical early reading, which cells are centred on */

@@ -41,3 +41,10 @@ bool fs_metric_matches(const char *metric, const char *const *globs)
             return true;
     return false;
 }
+
+bool fs_metric_is_named(const char *metric, const char *name)
+{
+    size_t length = strlen(name);
+    return g_ascii_strncasecmp(metric, name, length) == 0 &&
+           (!metric[length] || metric[length] == '{');
+}

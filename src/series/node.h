@@ -40,3 +40,6 @@ static inline size_t fs_series_find(const FsSeries *series, FsTime time)
 
 /* Whether a glob matches the metric, with or without its labels. The list may be NULL. */
 bool fs_metric_matches(const char *metric, const char *const *globs);
+
+/* Whether that is the metric's name, in any letter case and with or without its labels. */
+bool fs_metric_is_named(const char *metric, const char *name);
