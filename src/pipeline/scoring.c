@@ -5,9 +5,14 @@
 /* A block of this many cells stays in the second-level cache. */
 enum { BLOCK_CELLS = 2048, FEWEST_ROWS = 32, MOST_ROWS = 512 };
 
-/* The series of one step. */
+/* A node with more series is scored in parts of this many, and a part costs little while it has no
+ * samples. That matters where series come and go, as containers do. */
+enum { PART_SERIES = 128 };
+
+/* Series of one step. */
 typedef struct {
     int64_t step;
+    int64_t next; /* the earliest fs_grid_next of the cursors */
     GPtrArray *cursors;
     FsBlock *block;
     void *scorer;
@@ -16,6 +21,7 @@ typedef struct {
 typedef struct {
     const FsScoringTask *task;
     FsColumn *columns;
+    size_t *groups; /* the place of each series' group */
     FsNodeScorer *scorer;
 } Member;
 
@@ -25,6 +31,7 @@ typedef struct {
     int64_t step;
     size_t rows;
     GArray *groups, *members;
+    size_t closed; /* groups before this one take no more series */
 } Run;
 
 static int64_t finest_step(const FsScoringTask *task)
@@ -35,23 +42,41 @@ static int64_t finest_step(const FsScoringTask *task)
     return step;
 }
 
-static Group *group_for(Run *run, int64_t step)
+static Group *group_at(const Run *run, size_t place)
 {
-    for (size_t i = 0; i < run->groups->len; i++)
-        if (g_array_index(run->groups, Group, i).step == step)
-            return &g_array_index(run->groups, Group, i);
+    return &g_array_index(run->groups, Group, place);
+}
+
+static int64_t next_of(const Group *group)
+{
+    int64_t time = INT64_MAX;
+    for (size_t column = 0; column < group->cursors->len; column++) {
+        int64_t next = fs_grid_next(group->cursors->pdata[column]);
+        time = MIN(time, next);
+    }
+    return time;
+}
+
+static size_t open_group_for(Run *run, int64_t step)
+{
+    for (size_t i = run->closed; i < run->groups->len; i++)
+        if (group_at(run, i)->step == step)
+            return i;
     g_array_append_val(run->groups, ((Group){.step = step, .cursors = g_ptr_array_new()}));
-    return &g_array_index(run->groups, Group, run->groups->len - 1);
+    return run->groups->len - 1;
 }
 
 static void add_member(Run *run, const FsScoringTask *task)
 {
     size_t series = task->node->series->len;
     Member member = {
-        task, g_new(FsColumn, series),
+        task, g_new(FsColumn, series), g_new(size_t, series),
         fs_node_scorer_new(run->options->detector, run->options->detector_options.tuning, series)};
     for (size_t i = 0; i < series; i++) {
-        GPtrArray *cursors = group_for(run, task->cursors[i].step)->cursors;
+        if (series > PART_SERIES && i % PART_SERIES == 0)
+            run->closed = run->groups->len;
+        member.groups[i] = open_group_for(run, task->cursors[i].step);
+        GPtrArray *cursors = group_at(run, member.groups[i])->cursors;
         member.columns[i].index = cursors->len;
         g_ptr_array_add(cursors, &task->cursors[i]);
     }
@@ -60,32 +85,36 @@ static void add_member(Run *run, const FsScoringTask *task)
 
 static void open_groups(Run *run)
 {
-    run->rows =
-        CLAMP(BLOCK_CELLS / group_for(run, run->step)->cursors->len, FEWEST_ROWS, MOST_ROWS);
+    size_t finest = 0;
+    for (size_t i = 0; i < run->groups->len; i++)
+        finest += group_at(run, i)->step == run->step ? group_at(run, i)->cursors->len : 0;
+    run->rows = CLAMP(BLOCK_CELLS / MAX(finest, 1), FEWEST_ROWS, MOST_ROWS);
     for (size_t i = 0; i < run->groups->len; i++) {
-        Group *group = &g_array_index(run->groups, Group, i);
+        Group *group = group_at(run, i);
         size_t series = group->cursors->len;
         group->block = fs_block_new(series, group->step, run->rows * run->step / group->step + 1);
         group->scorer =
             run->options->detector->open(&run->options->detector_options, series, group->step);
+        group->next = next_of(group);
     }
     for (size_t i = 0; i < run->members->len; i++) {
         Member *member = &g_array_index(run->members, Member, i);
         for (size_t j = 0; j < member->task->node->series->len; j++)
-            member->columns[j].block = group_for(run, member->task->cursors[j].step)->block;
+            member->columns[j].block = group_at(run, member->groups[j])->block;
     }
 }
 
 static void close_run(Run *run)
 {
     for (size_t i = 0; i < run->groups->len; i++) {
-        Group *group = &g_array_index(run->groups, Group, i);
+        Group *group = group_at(run, i);
         g_ptr_array_unref(group->cursors);
         fs_block_free(group->block);
         run->options->detector->close(group->scorer);
     }
     for (size_t i = 0; i < run->members->len; i++) {
         g_free(g_array_index(run->members, Member, i).columns);
+        g_free(g_array_index(run->members, Member, i).groups);
         fs_node_scorer_free(g_array_index(run->members, Member, i).scorer);
     }
     g_array_unref(run->groups);
@@ -95,13 +124,8 @@ static void close_run(Run *run)
 static int64_t next_time(const Run *run)
 {
     int64_t time = INT64_MAX;
-    for (size_t i = 0; i < run->groups->len; i++) {
-        const GPtrArray *cursors = g_array_index(run->groups, Group, i).cursors;
-        for (size_t column = 0; column < cursors->len; column++) {
-            int64_t next = fs_grid_next(cursors->pdata[column]);
-            time = MIN(time, next);
-        }
-    }
+    for (size_t i = 0; i < run->groups->len; i++)
+        time = MIN(time, group_at(run, i)->next);
     return time;
 }
 
@@ -110,9 +134,12 @@ static void score_group(Group *group, const FsScoringOptions *options, int64_t f
 {
     FsBlock *block = group->block;
     fs_block_clear(block, fs_floor_div(from - 1, group->step) + 1);
+    if (group->next >= to)
+        return;
     for (size_t column = 0; column < block->series; column++)
         fs_grid_fill(group->cursors->pdata[column], block, column,
                      fs_floor_div(to - 1, group->step) + 1);
+    group->next = next_of(group);
     for (size_t row = 0; row < block->rows; row++)
         block->clock[row] = fs_time_local(options->zone, fs_block_time(block, row));
     if (block->rows > 0)
@@ -129,7 +156,7 @@ static void play(Run *run, FsBlockVisitor visit)
                             .score = score};
         int64_t from = node.first_cell * run->step;
         for (size_t i = 0; i < run->groups->len; i++) {
-            Group *group = &g_array_index(run->groups, Group, i);
+            Group *group = group_at(run, i);
             score_group(group, run->options, from, from + (int64_t)run->rows * run->step);
             if (group->block->rows > 0)
                 node.rows =

@@ -57,8 +57,8 @@ static inline int64_t fs_block_time(const FsBlock *block, size_t row)
 }
 
 /* All of a node's series over one stretch of time. The rows are cells of the node's finest step,
- * and a series with a longer step has the cells that start among them. Series of one step have
- * adjacent columns. */
+ * and a series with a longer step has the cells that start among them. Adjacent series in one
+ * block have adjacent columns. */
 typedef struct {
     size_t series, rows;
     const FsColumn *columns;

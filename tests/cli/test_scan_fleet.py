@@ -58,6 +58,22 @@ def test_later_samples_change_no_score(scan, small, detector):
     assert cut.splitlines() == until(whole)
 
 
+def test_series_that_come_and_go_score_as_if_alone(scan):
+    rows = [
+        f"{1767571200 + 60 * (5 * metric + i)},{node},m{metric},{i * metric % 7 + 90 * (i == 50)}"
+        for node, metrics in [("a", 3), ("b", 300), ("c", 3)]
+        for metric in range(metrics)
+        for i in range(60)
+    ]
+    text = "\n".join(["time,node,metric,value", *rows])
+    (together,) = {scan(text, "--threads", count) for count in [1, 3]}
+    own = [
+        pd.read_csv(io.BytesIO(scores)).query("metric == 'm200'").loc[:, :"spike"].values.tolist()
+        for _, scores in [together, scan(text, "--metric=m200")]
+    ]
+    assert len(own[0]) == 60 and own[0] == own[1]
+
+
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_planted_faults_come_near_the_top(forestall, tmp_path, seed):
     options = ["--nodes=36", "--step=15m", "--faults=10", "--seed", seed]
