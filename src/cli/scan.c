@@ -33,8 +33,11 @@ static FsTerminal terminal(void)
 /* "No incidents" would be false comfort. */
 static bool has_nodes(const FsRanking *ranking, const FsScoringSetup *setup, GError **error)
 {
-    if (ranking->nodes->len > 0 || !setup->metrics)
+    if (ranking->nodes->len > 0)
         return true;
+    if (!setup->metrics)
+        return fs_fail(error, FS_ERROR_INPUT,
+                       "the tables hold no values, only headers or empty cells");
     g_autofree char *globs = g_strjoinv("\" or \"", setup->metrics);
     return fs_fail(
         error, FS_ERROR_INPUT,

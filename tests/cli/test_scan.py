@@ -293,6 +293,11 @@ def test_names_cannot_steer_the_terminal(forestall, tmp_path, form):
     assert not re.search("[\x1b\x9b]", result.stdout + result.stderr)
 
 
+def test_no_values_is_no_all_clear(forestall):
+    result = forestall("scan", "-", stdin="timestamp,cpu\n", check=False)
+    assert (result.returncode, result.stdout) == (1, "") and "no values" in result.stderr
+
+
 @pytest.mark.parametrize("rows", [1, 2, 20])
 def test_short_series_says_so(forestall, rows):
     found = report(forestall, table(T[:rows], cpu=load()[:rows]))
