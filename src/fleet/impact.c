@@ -95,7 +95,7 @@ static double impact_of(const FsFinding *finding)
     /* Two metrics can part for harmless reasons, such as a new mix of work. */
     if (finding->form == FS_LEFT_PARTNER)
         importance /= 2;
-    return sqrt(finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.1 + 0.9 * rarity);
+    return sqrt((double)finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.1 + 0.9 * rarity);
 }
 
 void fs_weigh_findings(FsNodeRecord *const *nodes, size_t count)

@@ -28,7 +28,8 @@ static void measure_range(FsReport *report, int64_t from)
             first = MIN(first, node->first), last = MAX(last, node->last);
     }
     /* The cell that `from` falls in is reported. */
-    report->from = first < from ? MAX(first, from - fs_floor_mod(from, report->step)) : first;
+    report->from =
+        first < from && report->step ? MAX(first, from - fs_floor_mod(from, report->step)) : first;
     report->to = last;
     report->history = report->from - first;
 }

@@ -29,7 +29,7 @@ static Band band(const double *intervals, size_t count, double low, double high)
 static double typical_interval(double *intervals, size_t count)
 {
     qsort(intervals, count, sizeof *intervals, by_size);
-    double covered[INTERVALS], most = 0;
+    double covered[INTERVALS] = {0}, most = 0;
     for (size_t i = 0; i < count; i++) {
         bool repeated = i > 0 && intervals[i] == intervals[i - 1];
         Band near = repeated ? (Band){0} : band(intervals, count, intervals[i], 1.9 * intervals[i]);

@@ -108,7 +108,7 @@ static void test_a_period_must_hold(void)
 
 static void test_aggregates(void)
 {
-    FsDetectorOptions options = {WINDOW, FS_AGGREGATE_WEIGHTED, {0.5F, 0.375F, 0.125F}};
+    FsDetectorOptions options = {.window = WINDOW, .weights = {0.5F, 0.375F, 0.125F}};
     g_assert_cmpfloat(fs_clouddet_aggregate(&options, 0.25F, 0.5F, 1), ==, 0.4375);
     options.aggregate = FS_AGGREGATE_MAX;
     g_assert_cmpfloat(fs_clouddet_aggregate(&options, 0.25F, 0.5F, 1), ==, 1);

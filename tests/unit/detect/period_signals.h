@@ -27,4 +27,4 @@ static inline gboolean use_lanes(int lanes)
 
 /* Ends on the widest, so that what follows runs on it. */
 #define FOR_EACH_WIDTH(lanes)                                                                      \
-    for (int lanes = 4; lanes <= FS_MOST_LANES && use_lanes(lanes); lanes *= 2)
+    for (int(lanes) = 4; (lanes) <= FS_MOST_LANES && use_lanes(lanes); (lanes) *= 2)

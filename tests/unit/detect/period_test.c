@@ -62,7 +62,8 @@ static void test_finds_the_fundamental(void)
 static void test_refines_between_samples(void)
 {
     float wave[COUNT], saw[COUNT];
-    for (double length = 10.5; length < 40; length += 1.37) {
+    for (int round = 0; round < 22; round++) {
+        double length = 10.5 + 1.37 * round;
         for (int i = 0; i < COUNT; i++) {
             wave[i] = sine(i, length);
             saw[i] = sawtooth(i, length);
@@ -117,7 +118,8 @@ static void test_any_scale_and_after_nan(void)
     enum { UNEVEN = 51 };
     FsPeriodFinder *finder = fs_period_finder_new(UNEVEN);
     float values[UNEVEN];
-    for (double scale = 1e-35; scale < 1e36; scale *= 1e5) {
+    for (int exponent = -35; exponent <= 35; exponent += 5) {
+        double scale = pow(10, exponent);
         for (int i = 0; i < UNEVEN; i++)
             values[i] = scale * (7 + sine(i, 12));
         g_assert_cmpint(fs_period_find(finder, values).lag, ==, 12);

@@ -21,7 +21,8 @@ static double local_fit(const double *y, const double *weight, int count, int sp
                         int at, double fallback)
 {
     int size = MIN(span, count), first = CLAMP(at - span / 2, 0, count - size), end = first + size;
-    double reach = MAX(at - first, end - 1 - at) + (span - size) / 2;
+    int whole_reach = MAX(at - first, end - 1 - at) + (span - size) / 2;
+    double reach = whole_reach;
     double w[MOST_POINTS], total = 0, mean_x = 0, mean_y = 0, variance = 0, covariance = 0;
     for (int i = first; i < end; i++) {
         double distance = abs(i - at) / reach, root = 1 - distance * distance * distance;
@@ -77,6 +78,7 @@ static void reference_season(Reference *stl, FsStlSpans spans)
             y[n] = stl->value[i] - stl->trend[i];
             weight[n] = stl->weight[i];
         }
+        g_assert(n > 0);
         for (int i = 0; i < n; i++)
             fit[i * period] = local_fit(y, weight, n, spans.seasonal, 0, i, y[i]);
         fit[-period] = local_fit(y, weight, n, spans.seasonal, 0, -1, fit[0]);
