@@ -1,0 +1,1 @@
+add_layer(project USES fs_detect)
