@@ -64,9 +64,9 @@ static void sort_heap(FsNeighbour *heap, size_t size, size_t owner)
 FsNeighbours fs_neighbours_find(const FsPanels *panels, size_t each)
 {
     const FsPanelsKernel *kernel = FS_KERNEL_PICK(fs_panels_kernel, fs_cpu_lanes());
-    FsNeighbours near = {panels->count, each, g_new(FsNeighbour, panels->count * each)};
+    FsNeighbours near = {panels->count, each, g_new0(FsNeighbour, panels->count * each)};
     for (size_t i = 0; i < near.count * each; i++)
-        near.items[i] = (FsNeighbour){INFINITY, 0};
+        near.items[i].square = INFINITY;
 
     _Alignas(FS_MOST_LANES * sizeof(float)) float squares[FS_PANEL * FS_PANEL];
     for (size_t top = 0; top < near.count; top += FS_PANEL) {

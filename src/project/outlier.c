@@ -8,27 +8,40 @@
 #include <glib.h>
 #include <math.h>
 
+#include "base/quantile.h"
+
 enum { NEIGHBOURS = 20 };
 
-static const double LEAST_RADIUS_SHARE = 0.5; /* of the mean radius */
+static const float IDLE_SHARE = 0.05F;         /* of a wide radius */
+static const float LEAST_RADIUS_SHARE = 0.75F; /* of the median radius of those not idle */
+
+/* Neither an idle majority nor a few far outliers move it. */
+static float least_radius(const float *radius, size_t count)
+{
+    g_autofree float *sorted = g_memdup2(radius, count * sizeof(float));
+    size_t outliers = MIN(MAX(count / 10, 2), count / 2), active = 0;
+    float wide = fs_select(sorted, count, count - 1 - outliers);
+    for (size_t i = 0; i < count; i++)
+        if (radius[i] >= IDLE_SHARE * wide)
+            sorted[active++] = radius[i];
+    return fmaxf(LEAST_RADIUS_SHARE * fs_select(sorted, active, (active - 1) / 2), FLT_MIN);
+}
 
 void fs_outlier_scores(const FsNeighbours *near, float *scores)
 {
     /* With all the others as neighbours, every vector would look alike. */
     size_t count = near->count, used = MIN(MIN(NEIGHBOURS, count / 2), near->each);
-    g_autofree double *radius = g_new(double, count);
+    g_autofree float *radius = g_new(float, count);
     g_autofree double *density = g_new(double, count);
 
-    double least = FLT_MIN;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         radius[i] = sqrtf(near->items[i * near->each + used - 1].square);
-        least += LEAST_RADIUS_SHARE * radius[i] / (double)count;
-    }
+    float least = least_radius(radius, count);
     for (size_t i = 0; i < count; i++) {
         const FsNeighbour *own = near->items + i * near->each;
         double reach = 0;
         for (size_t j = 0; j < used; j++)
-            reach += fmax(sqrtf(own[j].square), fmax(radius[own[j].index], least));
+            reach += fmaxf(sqrtf(own[j].square), fmaxf(radius[own[j].index], least));
         density[i] = 1 / reach;
     }
     for (size_t i = 0; i < count; i++) {

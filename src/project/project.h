@@ -8,19 +8,20 @@ enum { FS_DENSITY_SIZE = 64 };
 
 /* Each array has an item for each vector. Release them with fs_map_clear. */
 typedef struct {
-    float *x, *y;   /* t-SNE, at one scale for both, within the unit square and clear of its edges */
+    float *x, *y;   /* t-SNE, at one scale for both, in the unit square and clear of its edges */
     float *outlier; /* the local outlier factor among the vectors, scaled to -1 (ordinary) to 1 */
     /* Of the points, over the unit square, row by row from y = 0. The highest is 1. */
     float density[FS_DENSITY_SIZE * FS_DENSITY_SIZE];
 } FsMap;
 
-/* Lays out `count` finite vectors of `length` values, one after another. Any count from 0 will do. */
+/* Lays out `count` finite vectors of `length` values, one after another. The count may be 0. */
 void fs_map_make(FsMap *map, const float *vectors, size_t count, size_t length);
 void fs_map_clear(FsMap *map);
 
-/* The first principal component of `count` standardised series of `length` points, one after another,
- * with NaN for gaps. Writes `length` values, NaN where every series has a gap, and `count` loadings,
- * of which the largest is positive. Returns the share of the variance that it explains. */
+/* The first principal component of `count` standardised series of `length` points, one after
+ * another, with NaN for gaps. Writes `length` values, NaN where every series has a gap, and `count`
+ * loadings, of which the largest is positive. Returns the share of the variance that it explains.
+ */
 double fs_first_component(const double *series, size_t count, size_t length, double *component,
                           double *loadings);
 

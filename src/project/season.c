@@ -1,4 +1,4 @@
-/* A series' period: the detector's period test, with a leaning towards the day. */
+/* A series' period: the detector's period test, with a leaning towards the day and the week. */
 #include <glib.h>
 #include <math.h>
 #include <stdbool.h>
@@ -41,22 +41,29 @@ static double repetition(const float *values, size_t count, size_t lag)
     return variances > 0 ? (ab - a * b / n - at * bt / ramp) / sqrt(variances) : 0;
 }
 
-static bool day_fits(const float *values, size_t count, size_t day, size_t period)
+static bool fits_as_well(const float *values, size_t count, double candidate, size_t period)
 {
-    double daily = repetition(values, count, day);
-    /* A slow wave is much the same a day later, but more so after half a day. */
-    if (period > 2 * day && daily < repetition(values, count, day / 2))
+    if (!(candidate >= FS_PERIOD_SHORTEST && 2 * candidate <= (double)count))
         return false;
-    return daily >= ABOUT_AS_WELL * repetition(values, count, period);
+    size_t lag = (size_t)candidate;
+    double fit = repetition(values, count, lag);
+    /* A slow wave is much the same a day later, but more so after half a day. */
+    if (period > 2 * lag && fit < repetition(values, count, lag / 2))
+        return false;
+    return fit >= ABOUT_AS_WELL * repetition(values, count, period);
 }
 
 static size_t find(FsPeriodFinder *finder, const float *values, size_t count, double day)
 {
     size_t period = (size_t)fs_period_find(finder, values).lag;
-    if (period == 0 || !(day >= FS_PERIOD_SHORTEST && 2 * round(day) <= (double)count))
-        return period;
-    size_t whole_day = (size_t)round(day);
-    return day_fits(values, count, whole_day, period) ? whole_day : period;
+    if (period == 0)
+        return 0;
+    if (fits_as_well(values, count, round(day), period))
+        return (size_t)round(day);
+    double week = round(7 * day);
+    bool weekly =
+        fabs((double)period - week) < day / 2 && fits_as_well(values, count, week, period);
+    return weekly ? (size_t)week : period;
 }
 
 size_t fs_series_period(const double *values, size_t length, double day)

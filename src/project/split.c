@@ -7,6 +7,8 @@
 #include "project/project.h"
 #include "project/window.h"
 
+enum { FEWEST_LANES = 4 };
+
 /* Starts with little weight on points far from the median of their phase. From equal weights, a
  * tall spike spoils its whole phase, which then loses all weight and keeps the spike as season. */
 static void weigh(FsStl *stl, const float *values, size_t period)
@@ -46,7 +48,9 @@ void fs_series_split(const double *values, size_t length, size_t period, double 
         period = 0;
 
     FsStl *stl = fs_stl_new((int)window.count);
-    size_t lanes = (size_t)stl->lanes;
+    /* For one series, wider vectors would only spread it over more memory. */
+    stl->lanes = FEWEST_LANES;
+    size_t lanes = FEWEST_LANES;
     for (size_t i = 0; i < window.count; i++) {
         stl->value[i * lanes] = scaled[i];
         stl->present[i * lanes] = isfinite(values[window.first + i]) ? 1 : 0;

@@ -8,7 +8,11 @@
 #include "base/random.h"
 #include "project/force_kernel.h"
 
-enum { EARLY_STEPS = 125, LATE_STEPS = 375, STEPS_PER_DIVISION = 8 };
+enum { LATE_STEPS = 375, STEPS_PER_DIVISION = 8 };
+
+/* Exaggeration gathers a large layout's clusters, but shrinks a small one until its order is lost.
+ */
+enum { LEAST_EARLY_STEPS = 30, MOST_EARLY_STEPS = 125, POINTS_PER_EARLY_STEP = 50 };
 
 static const float EARLY_EXAGGERATION = 12, MOMENTUM = 0.8F;
 static const float LEAST_GAIN = 0.01F, LONGEST_STEP = 5;
@@ -53,9 +57,9 @@ static void descend(Layout *layout, int steps, float exaggeration)
 {
     size_t count = layout->tree.count;
     FsPoint *points = layout->points, *pull = layout->pull, *push = layout->push;
-    g_autofree Motion *motions = g_new(Motion, 2 * count);
+    g_autofree Motion *motions = g_new0(Motion, 2 * count);
     for (size_t i = 0; i < 2 * count; i++)
-        motions[i] = (Motion){0, 1};
+        motions[i].gain = 1;
 
     for (int step = 0; step < steps; step++) {
         if (step % STEPS_PER_DIVISION == 0)
@@ -64,9 +68,13 @@ static void descend(Layout *layout, int steps, float exaggeration)
         layout->kernel->attract(&layout->links, points, count, pull);
         double closeness = fmax(layout->kernel->repel(&layout->tree, push), 1e-6);
         float pulling = (float)count, pushing = (float)(pulling / exaggeration / closeness);
+        /* Floats tell a shrunken layout's points apart only near the origin. */
+        FsPoint centre = layout->tree.cells[0].centre;
         for (size_t i = 0; i < count; i++) {
-            points[i].x += advance(&motions[2 * i], pulling * pull[i].x - pushing * push[i].x);
-            points[i].y += advance(&motions[2 * i + 1], pulling * pull[i].y - pushing * push[i].y);
+            float slope_x = pulling * pull[i].x - pushing * push[i].x;
+            float slope_y = pulling * pull[i].y - pushing * push[i].y;
+            points[i].x += advance(&motions[2 * i], slope_x) - centre.x;
+            points[i].y += advance(&motions[2 * i + 1], slope_y) - centre.y;
         }
     }
 }
@@ -84,7 +92,8 @@ void fs_tsne(const FsNeighbours *near, float *x, float *y)
                      .pull = pull,
                      .push = push};
     place(points, x, y, count);
-    descend(&layout, EARLY_STEPS, EARLY_EXAGGERATION);
+    int early_steps = (int)MIN(LEAST_EARLY_STEPS + count / POINTS_PER_EARLY_STEP, MOST_EARLY_STEPS);
+    descend(&layout, early_steps, EARLY_EXAGGERATION);
     descend(&layout, LATE_STEPS, 1);
     for (size_t i = 0; i < count; i++) {
         x[i] = points[i].x;
