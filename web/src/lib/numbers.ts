@@ -1,0 +1,25 @@
+import { extent } from 'd3-array';
+import type { Values } from '../api/types';
+
+export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
+
+export const present = (values: Values): number[] => values.filter((value) => value !== null);
+
+/** The least and greatest of all values, kept apart so that a flat series still has a scale. */
+export function bounds(...lists: Values[]): [number, number] {
+  const [low = 0, high = 0] = extent(lists.flatMap(present));
+  const margin = low === high ? Math.abs(low) / 10 || 1 : 0;
+  return [low - margin, high + margin];
+}
+
+/** Scales to [-1, 1]. A flat series lies on 0. */
+export function normalise(values: Values): Values {
+  const [low, high] = bounds(values);
+  return values.map((value) => (value === null ? null : (2 * (value - low)) / (high - low) - 1));
+}
+
+/** The running totals of the layers, starting with a floor of zeros. Gaps add nothing. */
+export function stack(layers: Values[], count: number): number[][] {
+  let level = new Array<number>(count).fill(0);
+  return [level, ...layers.map((layer) => (level = level.map((base, i) => base + (layer[i] ?? 0))))];
+}

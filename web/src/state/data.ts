@@ -1,0 +1,141 @@
+// What the server is asked, for the selection.
+import { computed, effect, signal } from '@preact/signals';
+import { endpoint, refresh, resource } from '../api/resource';
+import type * as api from '../api/types';
+import { overlap } from '../lib/time';
+import { magnification } from '../lib/warp';
+import { selected } from './location';
+
+export const PAGE_SIZE = 5;
+export const INCIDENT_PAGE = 30;
+/** About a plot's width in pixels, and enough for a month by the hour. */
+const POINTS = 750;
+const POLL_MS = 400;
+
+export const fleet = endpoint<api.Fleet>('fleet', () => ({}));
+
+effect(() => {
+  if (fleet.data.value?.state !== 'loading') return;
+  const timer = setTimeout(refresh, POLL_MS);
+  return () => clearTimeout(timer);
+});
+
+const ready = computed(() => fleet.data.value?.state === 'ready');
+const whenReady =
+  <K>(key: () => K | null) =>
+  () =>
+    ready.value ? key() : null;
+
+export const extent = computed<api.Span>(() => ({ from: fleet.data.value?.from ?? 0, to: fleet.data.value?.to ?? 1 }));
+export const step = computed(() => fleet.data.value?.step || 1);
+export const hierarchical = computed(() => (fleet.data.value?.clusters ?? 1) > 1);
+
+const withinData = (span: api.Span | null) => span && overlap(span, extent.value);
+/** The time that the views are narrowed to, if any. */
+export const narrowed = computed(() => withinData(selected.focus.value ?? selected.range.value));
+export const zoomed = computed(() => withinData(selected.zoom.value));
+
+const place = () => ({ datacenter: selected.datacenter.value, cluster: selected.cluster.value });
+const shown = () => ({ ...narrowed.value, hide: selected.hide.value });
+const grain = () => ({
+  granularity: selected.granularity.value,
+  points: POINTS,
+  utc_offset: -60 * new Date(extent.value.to * 1000).getTimezoneOffset(),
+});
+const unlessAny = (value: string) => (value === 'any' ? null : value);
+
+const incidentFilter = computed(() => ({
+  ...withinData(selected.range.value),
+  ...place(),
+  hide: selected.hide.value,
+  q: selected.q.value || null,
+  severity: unlessAny(selected.severity.value),
+  pattern: unlessAny(selected.pattern.value),
+  status: selected.status.value,
+  order: selected.order.value,
+  event: selected.event.value,
+}));
+export const incidentLimit = signal(INCIDENT_PAGE);
+export const incidents = endpoint<api.Incidents>(
+  'incidents',
+  whenReady(() => ({ ...incidentFilter.value, limit: incidentLimit.value })),
+);
+
+export const evidence = resource(
+  whenReady(() => selected.incident.value),
+  (id, get) => get<api.Evidence>(`incidents/${id}`, { points: POINTS }),
+);
+
+export const places = endpoint<api.Places>(
+  'places',
+  whenReady(() => ({ ...shown(), ...place(), limit: hierarchical.value ? 0 : 200 })),
+);
+
+export const timeline = endpoint<api.Timeline>(
+  'timeline',
+  whenReady(() => {
+    const { granularity, points, utc_offset } = grain();
+    // Left to itself, the timeline takes bars wide enough to point at.
+    const most = granularity === 'auto' ? 200 : points;
+    return { ...zoomed.value, ...place(), hide: selected.hide.value, granularity, utc_offset, points: most };
+  }),
+);
+
+export interface NodeRow {
+  node: api.RankedNode;
+  series: api.Series;
+  calendar: api.Calendar;
+}
+
+// One resource, so that cards, calendars and rows change together.
+export const nodes = resource(
+  whenReady(() => {
+    const span = narrowed.value ?? extent.value;
+    const offset = selected.offset.value;
+    const page = offset === null ? { node: selected.node.value } : { offset };
+    return {
+      span,
+      ranking: { ...shown(), ...place(), ...page, limit: PAGE_SIZE },
+      calendar: { ...shown(), ...grain() },
+      series: {
+        points: Math.min(4000, POINTS * Math.ceil(magnification(span, selected.warp.value))),
+        limit: selected.mode.value === 'horizon' ? selected.strips.value : 40,
+      },
+    };
+  }),
+  async (key, get) => {
+    const { total, offset, nodes } = await get<api.Ranking>('nodes', key.ranking);
+    const rows = nodes.map(async (node): Promise<NodeRow> => {
+      const query = { ...key.calendar, node: node.node };
+      const [series, calendar] = await Promise.all([
+        get<api.Series>('series', { ...query, ...key.series }),
+        get<api.Calendar>('calendar', query),
+      ]);
+      return { node, series, calendar };
+    });
+    return { total, offset, span: key.span, rows: await Promise.all(rows) };
+  },
+);
+
+/** The map costs the most, so it is asked for only while it is on screen, and after the other views. */
+export const mapVisible = signal(false);
+const mapQuery = signal<ReturnType<typeof shown> | null>(null);
+effect(() => {
+  const query = { ...shown(), ...place(), granularity: selected.granularity.value };
+  if (ready.value && mapVisible.value && nodes.data.value && !nodes.loading.value) mapQuery.value = query;
+});
+export const nodeMap = endpoint<api.NodeMap>('map', () => mapQuery.value);
+
+export const mapLines = endpoint<api.Series>(
+  'series',
+  whenReady(() => {
+    const node = selected.node.value;
+    return node !== null && mapVisible.value ? { ...shown(), ...grain(), node } : null;
+  }),
+);
+
+export const searchText = signal('');
+export const searchedNodes = endpoint<api.Ranking>(
+  'nodes',
+  whenReady(() => (searchText.value ? { q: searchText.value, limit: 8 } : null)),
+);

@@ -1,0 +1,68 @@
+import { computed, effect, signal } from '@preact/signals';
+import { piecewise, interpolateLab } from 'd3-interpolate';
+import { stored } from '../lib/stored';
+import { fleet } from './data';
+import { selected } from './location';
+
+export const SILENT = '(silent)';
+
+const system = matchMedia('(prefers-color-scheme: dark)');
+const systemDark = signal(system.matches);
+system.addEventListener('change', () => (systemDark.value = system.matches));
+
+const chosen = stored('theme');
+export const dark = computed(() => (chosen.value ? chosen.value === 'dark' : systemDark.value));
+
+export function toggleTheme(): void {
+  chosen.value = dark.value ? 'light' : 'dark';
+}
+
+function readPalette() {
+  const style = getComputedStyle(document.documentElement);
+  const token = (name: string) => style.getPropertyValue(`--${name}`).trim();
+  const ramp = (name: string) => piecewise(interpolateLab, token(name).split(/\s*,\s*/)) as (t: number) => string;
+  return {
+    font: token('font'),
+    panel: token('panel'),
+    ink: token('ink'),
+    faint: token('faint'),
+    grid: token('grid'),
+    accent: token('accent'),
+    critical: token('critical'),
+    /** From 0 to 1. */
+    score: ramp('score-ramp'),
+    /** From 0, far below the mean, to 1, far above. */
+    value: ramp('value-ramp'),
+    hues: token('hues').split(/\s*,\s*/),
+    other: token('other'),
+  };
+}
+
+/** The style sheet's colours, for what is drawn on canvas. */
+export const palette = signal(readPalette());
+
+effect(() => {
+  document.documentElement.dataset.theme = dark.value ? 'dark' : 'light';
+  palette.value = readPalette();
+});
+
+const seen = new Set<string>();
+
+/** Most anomalous first, as first seen: a mark changes the scores, but must not swap the colours. */
+export const metricOrder = computed(() => {
+  for (const { metric } of fleet.data.value?.metrics ?? []) if (metric !== SILENT) seen.add(metric);
+  return [...seen];
+});
+
+/** More than ten hues cannot be told apart, so later metrics are grey until highlighted. */
+export function metricColour(metric: string): string {
+  const { hues, other, ink, faint } = palette.value;
+  if (metric === SILENT) return faint;
+  const index = metricOrder.value.indexOf(metric);
+  return hues[index] ?? (selected.metric.value === metric ? ink : other);
+}
+
+/** The opacity of a metric's marks, which fade while another is highlighted. */
+export function emphasis(metric: string): number {
+  return selected.metric.value === null || selected.metric.value === metric ? 1 : 0.25;
+}

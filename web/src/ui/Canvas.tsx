@@ -1,0 +1,32 @@
+import { effect, signal } from '@preact/signals';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Pen } from '../marks/paths';
+
+const pixelRatio = signal(devicePixelRatio);
+addEventListener('resize', () => (pixelRatio.value = devicePixelRatio));
+
+interface Props {
+  width: number;
+  height: number;
+  label: string;
+  /** Pixels left of x = 0, for labels. They are part of `width`. */
+  gutter?: number;
+  /** Runs at each render, and whenever a signal that it reads changes. */
+  draw: (pen: Pen) => void;
+}
+
+export function Canvas({ width, height, label, gutter = 0, draw }: Props) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() =>
+    effect(() => {
+      const pen = canvas.current?.getContext('2d');
+      if (!pen || width <= gutter) return;
+      const ratio = pixelRatio.value;
+      pen.canvas.width = Math.round(width * ratio);
+      pen.canvas.height = Math.round(height * ratio);
+      pen.setTransform(ratio, 0, 0, ratio, gutter * ratio, 0);
+      draw(pen);
+    }),
+  );
+  return <canvas ref={canvas} role="img" aria-label={label} style={{ width, height }} />;
+}

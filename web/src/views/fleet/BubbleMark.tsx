@@ -1,0 +1,67 @@
+import type { Bubble } from '../../lib/bubbles';
+import { abridge, placeName } from '../../lib/names';
+import { formatScore } from '../../lib/units';
+import type { View } from '../../lib/zoom';
+import { selectNode, selectPlace, sought } from '../../state/actions';
+import { selected } from '../../state/location';
+import { palette } from '../../state/theme';
+import { hideTip, showTip } from '../../ui/Tooltip';
+
+export type Kind = 'centre' | 'cluster' | 'node';
+
+function behaviour(kind: Kind, { place: { name }, parent }: Bubble) {
+  if (kind === 'node') {
+    const chosen = selected.node.value === name;
+    return { title: `Node ${name}`, chosen, toggle: () => selectNode((sought.value = chosen ? null : name)) };
+  }
+  const [datacenter, cluster] = parent ? [parent.name, name] : [name, null];
+  const chosen = selected.datacenter.value === datacenter && selected.cluster.value === cluster;
+  const toggle = () => (chosen ? selectPlace(null, null) : selectPlace(datacenter, cluster));
+  return { title: placeName({ datacenter, cluster }) || 'Unplaced nodes', chosen, toggle };
+}
+
+interface Props {
+  kind: Kind;
+  bubble: Bubble;
+  view: View;
+  /** Whether it holds the selected node. */
+  holding: boolean;
+  tabStop: boolean;
+}
+
+export function BubbleMark({ kind, bubble, view, holding, tabStop }: Props) {
+  const { place } = bubble;
+  const { title, chosen, toggle } = behaviour(kind, bubble);
+  const r = bubble.r * view.k;
+  const shade = 0.1 + 0.9 * bubble.heat;
+  const rows = [
+    { label: 'Score', value: formatScore(place.score) },
+    { label: 'Critical incidents', value: String(place.critical) },
+    ...(kind === 'node' ? [] : [{ label: 'Nodes', value: String(place.nodes) }]),
+  ];
+  return (
+    <g
+      class={`bubble ${kind}${holding ? ' holding' : ''}${shade > 0.55 ? ' deep' : ''}`}
+      transform={`translate(${bubble.x * view.k + view.x} ${bubble.y * view.k + view.y})`}
+      role="button"
+      tabindex={tabStop ? 0 : -1}
+      aria-label={`${title}, score ${formatScore(place.score)}`}
+      aria-pressed={chosen}
+      onClick={toggle}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' && event.key !== ' ') return;
+        event.preventDefault();
+        toggle();
+      }}
+      onPointerMove={(event) => showTip(event, { title, rows })}
+      onPointerLeave={hideTip}
+    >
+      <circle r={r} fill={kind === 'centre' ? undefined : palette.value.score(shade)} />
+      {kind === 'centre' ? (
+        <text y={r + 10}>{abridge(place.name, 2 * r + 8)}</text>
+      ) : (
+        <text>{abridge(place.name, 2 * r - 1)}</text>
+      )}
+    </g>
+  );
+}

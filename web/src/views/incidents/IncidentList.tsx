@@ -1,0 +1,138 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { PATTERNS, type Incident } from '../../api/types';
+import { capitalise, placeName } from '../../lib/names';
+import { formatMoment } from '../../lib/time';
+import { plural } from '../../lib/units';
+import { openIncident } from '../../state/actions';
+import { INCIDENT_PAGE, incidentLimit, incidents } from '../../state/data';
+import { select, selected } from '../../state/location';
+import { Chip, Dropdown } from '../../ui/controls';
+import { Empty, Panel } from '../../ui/Panel';
+import { Badges } from './Badges';
+import { Sketch } from './Sketch';
+
+const MOST = 1000;
+const HELP = [
+  'An incident is one node’s trouble over one stretch of time. Critical ones are worth waking someone for. The small bars show its leading metric before, during and after.',
+  'Click one to see its evidence and to take every view to its node, time and metric.',
+];
+
+function Item({ incident, open }: { incident: Incident; open: boolean }) {
+  const item = useRef<HTMLLIElement>(null);
+  useLayoutEffect(() => {
+    if (open) item.current?.scrollIntoView({ block: 'nearest' });
+  }, [open]);
+  const others = selected.event.value === null ? (incident.event_nodes ?? 0) - 1 : 0;
+  return (
+    <li ref={item}>
+      <button class={`incident ${incident.severity}`} aria-current={open} onClick={() => openIncident(incident)}>
+        <span class="line">
+          <strong class="clip">{incident.node}</strong>
+          <span class="faint clip grow">{others > 0 ? `and ${plural(others, 'other')}` : placeName(incident)}</span>
+          {incident.sketch && <Sketch sketch={incident.sketch} />}
+        </span>
+        <span class="sentence">{incident.summary}</span>
+        <span class="line faint">
+          <Badges incident={incident} />
+          <span class="grow">{incident.pattern}</span>
+          <time>{formatMoment(incident.start)}</time>
+        </span>
+      </button>
+    </li>
+  );
+}
+
+function Filters() {
+  return (
+    <div class="filters">
+      <input
+        type="search"
+        aria-label="Search incidents"
+        placeholder="Search incidents"
+        value={selected.q.value}
+        onInput={(event) => select({ q: event.currentTarget.value }, selected.q.value ? 'replace' : 'push')}
+      />
+      <Dropdown
+        field="order"
+        label="Order"
+        options={[
+          ['worst', 'Worst first'],
+          ['newest', 'Newest first'],
+        ]}
+      />
+      <Dropdown
+        field="severity"
+        label="Severity"
+        options={[
+          ['any', 'Any severity'],
+          ['critical', 'Critical'],
+          ['warning', 'Warning'],
+        ]}
+      />
+      <Dropdown
+        field="pattern"
+        label="Pattern"
+        options={[['any', 'Any pattern'], ...PATTERNS.map((name): [typeof name, string] => [name, capitalise(name)])]}
+      />
+      <Dropdown
+        field="status"
+        label="Status"
+        options={[
+          ['active', 'Not muted'],
+          ['real', 'Marked real'],
+          ['muted', 'Muted'],
+          ['all', 'Muted or not'],
+        ]}
+      />
+      {selected.event.value !== null && (
+        <Chip text="The nodes of one event" clear="Leave the event" onClear={() => select({ event: null })} />
+      )}
+    </div>
+  );
+}
+
+function Nothing() {
+  const clear = () => select({ q: '', severity: 'any', pattern: 'any', status: 'active', event: null });
+  const { q, severity, pattern, status, event } = selected;
+  const filtered =
+    q.value || severity.value !== 'any' || pattern.value !== 'any' || status.value !== 'active' || event.value !== null;
+  return filtered ? (
+    <Empty title="No incident matches">
+      <button onClick={clear}>Clear the filters</button>
+    </Empty>
+  ) : (
+    <Empty title="No incidents here">Nothing stood out in this time, place and these metrics.</Empty>
+  );
+}
+
+export function IncidentList() {
+  const page = incidents.data.value;
+  const counts = page && [
+    `${page.critical.toLocaleString('en')} critical of ${page.total.toLocaleString('en')}`,
+    ...(page.muted ? [`${page.muted} muted`] : []),
+  ];
+  return (
+    <Panel id="incidents" title="Incidents" subtitle={counts?.join(' · ')} help={HELP} source={incidents}>
+      <Filters />
+      {page?.total === 0 && <Nothing />}
+      {!!page?.total && (
+        <ol>
+          {page.incidents.map((incident) => (
+            <Item key={incident.id} incident={incident} open={incident.id === selected.incident.value} />
+          ))}
+          {page.incidents.length < page.total && (
+            <li class="more">
+              {incidentLimit.value < MOST ? (
+                <button onClick={() => (incidentLimit.value = Math.min(MOST, incidentLimit.value + INCIDENT_PAGE))}>
+                  Show more
+                </button>
+              ) : (
+                'Narrow the time or the filters to see the rest.'
+              )}
+            </li>
+          )}
+        </ol>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,90 @@
+import { least } from 'd3-array';
+import { useMemo } from 'preact/hooks';
+import type { MapNode, NodeMap } from '../../api/types';
+import { abridge } from '../../lib/names';
+import { clamp } from '../../lib/numbers';
+import { formatScore } from '../../lib/units';
+import type { View } from '../../lib/zoom';
+import { drawText } from '../../marks/axes';
+import { densityContours, drawDensity } from '../../marks/density';
+import { drawFan } from '../../marks/fan';
+import { drawDot, type Pen } from '../../marks/paths';
+import { selectNode } from '../../state/actions';
+import { selected } from '../../state/location';
+import { metricColour, palette } from '../../state/theme';
+import { Canvas } from '../../ui/Canvas';
+import { pointerIn } from '../../ui/drag';
+import type { Size } from '../../ui/Measured';
+import { showTip } from '../../ui/Tooltip';
+
+const MARGIN = 12;
+const REACH = 16;
+const FAN_RADIUS = 19;
+
+export const outlierColour = ({ lof }: MapNode): string => palette.value.score(0.12 + (0.88 * (lof + 1)) / 2);
+export const formatOutlier = ({ lof }: MapNode): string => lof.toFixed(2).replace('-', '−');
+
+export function MapPlot({ map, size: { width, height }, view }: { map: NodeMap; size: Size; view: View }) {
+  const shapes = useMemo(() => densityContours(map.density), [map]);
+  const x = (unit: number) => view.x + view.k * (MARGIN + unit * (width - 2 * MARGIN));
+  const y = (unit: number) => view.y + view.k * (MARGIN + unit * (height - 2 * MARGIN));
+  const dots = map.nodes
+    .map((node) => ({ node, x: x(node.x), y: y(node.y) }))
+    .filter((dot) => dot.x > -REACH && dot.x < width + REACH && dot.y > -REACH && dot.y < height + REACH)
+    .sort((a, b) => a.node.lof - b.node.lof);
+  type Dot = (typeof dots)[number];
+  const distance = (a: { x: number; y: number }, b: Dot) => Math.hypot(a.x - b.x, a.y - b.y);
+
+  const draw = (pen: Pen) => {
+    const { accent, other, panel } = palette.value;
+    const cells = map.density.size;
+    drawDensity(
+      pen,
+      shapes,
+      (column) => x(column / cells),
+      (row) => y(row / cells),
+    );
+    const r = clamp(70 / Math.sqrt(dots.length), 2, 5);
+    const chosen = dots.find(({ node }) => node.node === selected.node.value);
+    for (const dot of dots) drawDot(pen, dot.x, dot.y, r, outlierColour(dot.node), other, 0.6);
+
+    // Fans go to the oddest nodes first, wherever there is room; zooming in makes more.
+    const fanned: Dot[] = [];
+    const colours = map.metrics.map(metricColour);
+    for (const dot of selected.glyphs.value === 'fans' ? [...dots, ...(chosen ? [chosen] : [])].reverse() : []) {
+      if (fanned.some((placed) => distance(dot, placed) < 1.6 * FAN_RADIUS)) continue;
+      fanned.push(dot);
+      drawFan(pen, dot.x, dot.y, FAN_RADIUS, dot.node.fan, colours);
+      drawDot(pen, dot.x, dot.y, 3.5, outlierColour(dot.node), panel);
+    }
+    if (!chosen) return;
+    const ring = fanned.length ? FAN_RADIUS + 2 : r + 4;
+    const side = chosen.x > width / 2 ? -1 : 1;
+    drawDot(pen, chosen.x, chosen.y, ring, null, accent, 2);
+    drawText(pen, abridge(chosen.node.node, 160), chosen.x + side * (ring + 5), chosen.y, side > 0 ? 'left' : 'right');
+  };
+
+  const nodeAt = (event: MouseEvent) => {
+    const pointer = pointerIn(event);
+    const nearest = least(dots, (dot) => distance(pointer, dot));
+    return nearest && distance(pointer, nearest) <= REACH ? nearest.node : null;
+  };
+  const onMove = (event: PointerEvent) => {
+    const node = nodeAt(event);
+    showTip(
+      event,
+      node && {
+        title: `Node ${node.node}`,
+        rows: [
+          { label: 'Outlier factor', value: formatOutlier(node) },
+          { label: 'Score', value: formatScore(node.score) },
+        ],
+      },
+    );
+  };
+  return (
+    <div onPointerMove={onMove} onClick={(event) => selectNode(nodeAt(event)?.node ?? null)}>
+      <Canvas {...{ width, height, draw }} label={`${map.nodes.length} nodes, placed near those that behave alike`} />
+    </div>
+  );
+}
