@@ -63,7 +63,8 @@ export const UNITLESS: Metric = { metric: '', unit: '', rate: false };
 
 export function formatValue(value: number | null | undefined, metric: Metric = UNITLESS): string {
   if (value == null) return 'no data';
-  const { label, factor } = displayUnit(value, metric);
+  // No prefix is large enough for these.
+  const { label, factor } = displayUnit(Math.abs(value) < 1e18 ? value : 1, metric);
   return digits(value / factor) + label;
 }
 

@@ -1,0 +1,130 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { $, after, button, excuse, open, page, param, press, texts, tipAt, useServer, visit } from './session';
+import { table } from './tables';
+
+const folder = mkdtempSync(join(tmpdir(), 'forestall-e2e-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function file(name: string, text: string): string {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+const single = () => file('solo.csv', table(['cpu_percent']));
+
+test('an empty server refuses a bad file, and takes several good ones as one import', async () => {
+  excuse(/status of 4\d\d/);
+  await useServer();
+  await visit();
+  await $('input[type=file]').setInputFiles(file('notes.csv', 'no table here\n'));
+  expect(await page.getByRole('alert').innerText()).toMatch(/^Nothing was imported: .+/);
+  const imports: string[] = [];
+  page.on('request', (request) => request.method() === 'POST' && imports.push(request.url()));
+  await after($('input[type=file]').setInputFiles(['a', 'b'].map((node) => file(`${node}.csv`, table(['cpu'])))));
+  expect((await texts('.card .name')).sort()).toEqual(['a', 'b']);
+  expect(imports).toHaveLength(1);
+  expect(await $('.notice').innerText()).toContain('2,304 samples of 2 nodes');
+});
+
+test('a dropped file of one metric gives every view, in the viewer’s zone', async () => {
+  await useServer();
+  await visit('', { timezoneId: 'Asia/Kolkata' });
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], 'web-7.csv'));
+      return transfer;
+    },
+    table(['heap_bytes']),
+  );
+  await after($('.drop').dispatchEvent('drop', { dataTransfer }));
+  expect(await $('.incident time').first().innerText()).toBe('5 Mar, 17:30');
+  await after($('.bubble.node').click());
+  expect(param('node')).toBe('web-7');
+  await after($('.incident').first().click());
+  expect(await $('#evidence').innerText()).toMatch(/\d B usually [^]*Too few peers/);
+  await press('Map');
+  expect(await $('[role=alert]').count()).toBe(0);
+});
+
+test('of 40 metrics the most anomalous comes first, and all can be shown', async () => {
+  await useServer(file('wide.csv', table(['zz_spiking', ...Array.from({ length: 39 }, (_, i) => `m${i}`)])));
+  await open();
+  expect((await texts('#legend button'))[0]).toBe('zz_spiking');
+  expect(await texts('.labels button')).toHaveLength(6);
+  await after(page.getByLabel('Metrics for each node').selectOption('40'));
+  const labels = await texts('.labels button');
+  expect([labels[0], labels.length]).toEqual(['zz_spiking', 40]);
+});
+
+test('hostile names stay text everywhere', async () => {
+  const node = '<img src=x onerror=alert(1)>&node=#%';
+  const metric = '<script>alert("m")</script>';
+  const nodes = [node, '__proto__', 'w'.repeat(200), '"\'`${x}'];
+  const places = nodes.map((node, i) => ({
+    node,
+    datacenter: '<b>dc</b>',
+    cluster: i < 3 ? '<svg onload=1>' : 'constructor',
+  }));
+  await useServer(file('hostile.csv', table([metric, 'toString'], places)));
+  await open();
+  expect((await texts('.card .name')).sort()).toEqual([...nodes].sort());
+  expect(await tipAt('.bubble.cluster')).toContain('<b>dc</b> / <svg onload=1>');
+  await after($('.bubble.cluster').first().click());
+  await after($('.incident').first().click());
+  await after(page.reload());
+  expect([param('node'), param('metric')]).toEqual([node, metric]);
+  expect(await $('#evidence h3').innerText()).toContain(metric);
+  expect(await tipAt('.performance .brush')).toContain(metric);
+  await press('Map');
+  await $('#finder').fill('<img');
+  expect(await $('#matches [role=option]').innerText()).toContain(node);
+  expect(await $('#app script, #app [onerror], #app [onload]').count()).toBe(0);
+  expect(await $('main').evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
+});
+
+test('a token is asked for, kept for the tab, and taken out of a link', async () => {
+  excuse(/status of 401/);
+  const token = 'a-token-for-this+test/only=';
+  await useServer(single(), '--token-file', file('token', token));
+  await visit();
+  await page.getByLabel('Token').fill('wrong');
+  await button('Open').click();
+  expect(await page.getByRole('alert').innerText()).toContain('did not accept');
+  await page.getByLabel('Token').fill(token);
+  await press('Open');
+  await after(page.reload());
+  expect(await texts('.card .name')).toEqual(['solo']);
+
+  await open(`?mode=pca#token=${token}`);
+  expect(page.url()).toMatch(/\?mode=pca$/);
+});
+
+test('the page waits while the server loads', async () => {
+  await useServer(single());
+  await visit();
+  await page.route('**/fleet', async (route) => {
+    const fleet = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...fleet, state: 'loading' } });
+  });
+  await page.reload();
+  expect(await $('h1').innerText()).toContain('Reading and scoring');
+  await after(page.unrouteAll({ behavior: 'wait' }));
+  expect(await texts('.card .name')).toEqual(['solo']);
+});
+
+test('failures say what happened, and can be retried', async () => {
+  excuse(/status of 404|ERR_FAILED/);
+  await useServer(single());
+  await open('?incident=99999&range=5_9&mode=nonsense');
+  expect(await $('#evidence [role=alert]').innerText()).toMatch(/incident/i);
+  await press('Close the incident');
+  await page.route('**/timeline?*', (route) => route.abort(), { times: 1 });
+  await press('Hour');
+  expect(await page.getByRole('alert').innerText()).toContain('does not answer');
+  await press('Try again');
+  expect(await texts('#timeline .subtitle, [role=alert]')).toEqual(['Score per 1 h']);
+});

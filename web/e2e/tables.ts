@@ -1,0 +1,16 @@
+const START = Date.parse('2026-03-02T00:00:00Z') / 1000;
+const quote = (text: string) => `"${text.replaceAll('"', '""')}"`;
+
+/** Four days of steady metrics, by 5 minutes, with a spike of an hour in the first one at 12:00 on the last day. */
+export function table(metrics: string[], places: Record<string, string>[] = [{}]): string {
+  const lines = [['timestamp', ...Object.keys(places[0] ?? {}), ...metrics].map(quote).join()];
+  places.forEach((place, n) => {
+    for (let i = 0; i < 4 * 288; i++) {
+      const spike = n === 0 && i >= 1008 && i < 1020 ? 60 : 0;
+      const noise = (m: number) => (Math.sin(i * 12.9898 + m * 78.233 + n) * 43758.5453) % 1;
+      const values = metrics.map((_, m) => (20 + noise(m) + (m ? 0 : spike)).toFixed(2));
+      lines.push([START + 300 * i, ...Object.values(place).map(quote), ...values].join());
+    }
+  });
+  return lines.join('\n') + '\n';
+}

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { gripAt, pull } from '../src/lib/brush';
+import { nestedBubbles } from '../src/lib/bubbles';
+import { flow, type Circle } from '../src/lib/flow';
+import { pan, WHOLE, zoom } from '../src/lib/zoom';
+
+const apart = (a: Circle, b: Circle) => Math.hypot(a.x - b.x, a.y - b.y);
+const place = (name: string, score: number) => ({ name, score, nodes: 1, critical: 0 });
+
+test.each([1, 7, 200])('%i circles stay in their box and apart', (count) => {
+  const circles = flow(
+    Array.from({ length: count }, (_, i) => 1 / Math.sqrt(i + 1)),
+    300,
+    160,
+  );
+  expect(circles).toHaveLength(count);
+  expect(circles.filter(({ x, y, r }) => x < r || y < r || x + r > 300 || y + r > 160)).toEqual([]);
+  expect(circles.filter((a) => circles.some((b) => a !== b && apart(a, b) < a.r + b.r))).toEqual([]);
+});
+
+test('clusters lie within their data centre, if they reach the threshold', () => {
+  const centre = { ...place('eu', 14), clusters: [place('web', 9), place('db', 4), place('api', 1)] };
+  const [outer, ...inner] = nestedBubbles([centre], 2, 300, 200);
+  expect(inner.map((bubble) => bubble.place.name)).toEqual(['web', 'db']);
+  expect(inner.every((bubble) => outer && apart(outer, bubble) + bubble.r <= outer.r)).toBe(true);
+});
+
+test('a brush is gripped by its edges or its body, and stays within the width', () => {
+  expect([0, 21, 40, 63].map((x) => gripAt([20, 60], x))).toEqual(['new', 'left', 'body', 'right']);
+  expect(pull([20, 60], 'body', 500, 100)).toEqual([60, 100]);
+  expect(pull([20, 60], 'left', 70, 100)).toEqual([60, 90]);
+  expect(pull([30, 30], 'new', -50, 100)).toEqual([0, 30]);
+});
+
+test('zooming holds the point under the pointer, and panning leaves no margin', () => {
+  const view = zoom(WHOLE, 4, { x: 30, y: 10 }, 100, 50);
+  expect([30 * view.k + view.x, 10 * view.k + view.y]).toEqual([30, 10]);
+  expect(pan(view, 999, -999, 100, 50)).toEqual({ k: 4, x: 0, y: -150 });
+  expect(zoom(view, 0.01, { x: 0, y: 0 }, 100, 50)).toEqual(WHOLE);
+});
