@@ -9,6 +9,8 @@ typedef enum {
     FS_ERROR_USAGE,  /* the command line is wrong */
     FS_ERROR_INPUT,  /* the data is unreadable, ambiguous or past a limit */
     FS_ERROR_SYSTEM, /* the machine refused: no space, no permission */
+    FS_ERROR_STORE,  /* the file is damaged, newer, or no store */
+    FS_ERROR_BUSY,   /* another writer has the store */
 } FsErrorCode;
 
 GQuark fs_error_quark(void);

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_DECIMALS = 18 };
@@ -57,4 +58,19 @@ char *fs_number_write_within(char *out, double value, double resolution)
         decimals++;
     return decimals < 15 ? fs_number_write_fixed(out, value, decimals)
                          : fs_number_write(out, value, 7);
+}
+
+char *fs_number_write_exact(char *out, double value)
+{
+    double size = fabs(value);
+    /* A whole number and a power of ten that are both exact divide to the nearest double. */
+    for (int decimals = 0; decimals <= 15 && size * powers[decimals] < 0x1p52; decimals++)
+        if ((double)llrint(size * powers[decimals]) / powers[decimals] == size &&
+            (size > 0 || !signbit(value)))
+            return fs_number_write_fixed(out, value, decimals);
+    char *end = out;
+    for (int digits = size > 1e-3 && size < 1e15 ? 16 : 15; digits <= 17; digits++)
+        if (end = write_scientific(out, value, digits), digits == 17 || strtod(out, NULL) == value)
+            break;
+    return end;
 }

@@ -15,3 +15,6 @@ char *fs_number_write_within(char *out, double value, double resolution);
 
 /* Rounded to 1 to 15 significant digits, but never within the whole part. */
 char *fs_number_write(char *out, double value, int digits);
+
+/* A finite value, with as many digits as it needs to be read back the same. */
+char *fs_number_write_exact(char *out, double value);

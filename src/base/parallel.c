@@ -44,3 +44,10 @@ bool fs_parallel_for(size_t count, int threads, FsJob job, void *context, GError
         g_propagate_error(error, queue.error);
     return queue.failed == count;
 }
+
+int fs_processors(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                               : (int)g_get_num_processors();
+}

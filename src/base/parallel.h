@@ -11,3 +11,6 @@ typedef bool (*FsJob)(size_t index, void *context, GError **error);
  *
  * Shared state is guarded with pthread locks throughout: ThreadSanitizer cannot see GLib's. */
 bool fs_parallel_for(size_t count, int threads, FsJob job, void *context, GError **error);
+
+/* Those that this process may run on. */
+int fs_processors(void);

@@ -9,6 +9,9 @@ typedef int64_t FsTime;
 
 #define FS_NANOSECONDS INT64_C(1000000000)
 
+/* In seconds: before any sample, and as far as its negative is after any. */
+#define FS_ALL_TIME (-(INT64_C(1) << 36))
+
 enum {
     FS_MINUTE = 60,
     FS_HOUR = 3600,
@@ -32,6 +35,15 @@ static inline int64_t fs_floor_mod(int64_t value, int64_t divisor)
 static inline int64_t fs_time_seconds(FsTime time)
 {
     return fs_floor_div(time, FS_NANOSECONDS);
+}
+
+/* Seconds as a time, or the nearest that there is. */
+static inline FsTime fs_time_of(int64_t seconds)
+{
+    FsTime time;
+    return __builtin_mul_overflow(seconds, FS_NANOSECONDS, &time)
+               ? seconds < 0 ? INT64_MIN : INT64_MAX
+               : time;
 }
 
 /* How many of the sorted times are before `time`. */

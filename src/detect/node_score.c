@@ -28,12 +28,13 @@ typedef struct {
     float count, energy;
     float top_alarm, top_score;
     float top_odds, company;
+    float held; /* those of the count whose cells began earlier */
 } Tally;
 
 typedef struct {
     float age, echo, dwell;
-    float habit, open,
-        waiting; /* odds; an epoch's highest waits for the next before it is learnt */
+    /* Odds. An epoch's highest waits for the next before it is learnt. */
+    float habit, open, waiting;
     int rows_in_epoch;
 } Memory;
 
@@ -50,10 +51,10 @@ FsNodeScorer *fs_node_scorer_new(const FsDetector *detector, const FsTuning *tun
     FsNodeScorer *scorer = g_new(FsNodeScorer, 1);
     *scorer = (FsNodeScorer){.combines = detector->gives_odds && series > 1,
                              .tuning = tuning,
-                             .held = g_new(Held, series),
+                             .held = g_new0(Held, series),
                              .tallies = g_array_new(false, true, sizeof(Tally))};
     for (size_t i = 0; i < series; i++)
-        scorer->held[i] = (Held){.until = INT64_MIN};
+        scorer->held[i].until = INT64_MIN;
     return scorer;
 }
 
@@ -62,6 +63,22 @@ void fs_node_scorer_free(FsNodeScorer *scorer)
     g_free(scorer->held);
     g_array_unref(scorer->tallies);
     g_free(scorer);
+}
+
+size_t fs_node_scorer_size(size_t series)
+{
+    return sizeof(Memory) + series * sizeof(Held);
+}
+
+void fs_node_scorer_save(const FsNodeScorer *scorer, size_t series, void *state)
+{
+    memcpy(mempcpy(state, &scorer->memory, sizeof(Memory)), scorer->held, series * sizeof(Held));
+}
+
+void fs_node_scorer_load(FsNodeScorer *scorer, size_t series, const void *state)
+{
+    memcpy(&scorer->memory, state, sizeof(Memory));
+    memcpy(scorer->held, (const char *)state + sizeof(Memory), series * sizeof(Held));
 }
 
 static inline float odds_of(float alarm)
@@ -85,8 +102,10 @@ static inline void add(Tally *tally, Evidence evidence)
 
 static void add_held(const Held *held, const FsNodeBlock *node, size_t row, Tally *tallies)
 {
-    for (; row < node->rows && node->first_cell + (int64_t)row < held->until; row++)
+    for (; row < node->rows && node->first_cell + (int64_t)row < held->until; row++) {
         add(&tallies[row], held->evidence);
+        tallies[row].held++;
+    }
 }
 
 static void add_long_cells(Held *held, const FsNodeBlock *node, FsColumn column, Tally *tallies)
@@ -99,6 +118,7 @@ static void add_long_cells(Held *held, const FsNodeBlock *node, FsColumn column,
         *held = (Held){fs_floor_div(fs_block_time(block, row + 1), node->step),
                        {block->alarm[at], block->score[at], block->energy[at]}};
         add_held(held, node, fs_node_row(node, block, row), tallies);
+        tallies[fs_node_row(node, block, row)].held--;
     }
 }
 
@@ -167,7 +187,7 @@ void fs_node_score(FsNodeScorer *scorer, FsNodeBlock *node)
         const Tally *tally = &tallies[row];
         node->alarm[row] = tally->top_alarm;
         node->score[row] = tally->top_score;
-        if (!scorer->combines || tally->count == 0)
+        if (!scorer->combines || tally->count == tally->held)
             continue;
         if (tally->count != count) {
             count = tally->count;

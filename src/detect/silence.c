@@ -53,11 +53,23 @@ static void end_run(FsSilence *silence, bool unfinished, GArray *findings)
     silence->run = 0;
 }
 
+/* A machine that is switched off every night is reported only the first few times. */
+static bool is_routine_gap(FsSilence *silence, int64_t gap, int64_t cell)
+{
+    if ((cell - gap - silence->long_gap_end) * silence->step > FS_WEEK + FS_DAY)
+        silence->long_gap = silence->long_gaps = 0;
+    bool routine = silence->long_gaps++ >= 3 && 2 * gap <= 3 * silence->long_gap;
+    silence->long_gap = MAX(silence->long_gap, gap);
+    silence->long_gap_end = cell;
+    return routine;
+}
+
 void fs_silence_see(FsSilence *silence, int64_t cell, bool changed, GArray *findings)
 {
     int64_t gap = silence->seen > 0 ? cell - silence->last - 1 : 0;
     if (gap >= LEAST_GAP && gap >= fs_silence_unusual_gap(silence)) {
-        report(silence, FS_STOP, silence->last + 1, cell - 1, false, findings);
+        if (!is_routine_gap(silence, gap, cell))
+            report(silence, FS_STOP, silence->last + 1, cell - 1, false, findings);
     } else if (gap > 0) {
         silence->after_gap++;
         silence->gap_cells += (double)gap;

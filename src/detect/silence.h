@@ -13,7 +13,8 @@ typedef struct {
     double seen, after_gap; /* cells, and those among them that followed a gap */
     double gap_cells;
     double still, stills; /* repeated cells in the runs that have ended, and those runs */
-    double run;           /* repeated cells since the last change */
+    int64_t long_gap, long_gaps, long_gap_end; /* the longest of those in a row that were unusual */
+    double run;                                /* repeated cells since the last change */
 } FsSilence;
 
 /* Takes a cell in which the node reported, and appends any FsFinding that it ends. */

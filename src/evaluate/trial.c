@@ -81,7 +81,7 @@ FsTrial fs_trial_run(const FsNode *node, const FsScoringOptions *options, int64_
     g_autoptr(GPtrArray) watches = g_ptr_array_new();
     for (size_t i = 0; i < threshold_count; i++)
         g_ptr_array_add(watches, fs_watch_new(node, cursors, thresholds[i], from));
-    fs_score_nodes(&(FsScoringTask){node, cursors, &(Run){&trial, from, watches}}, 1, options,
+    fs_score_nodes(&(FsScoringTask){node, cursors, &(Run){&trial, from, watches}, NULL}, 1, options,
                    visit_block);
     for (size_t i = 0; i < threshold_count; i++)
         g_ptr_array_add(trial.incidents, finish_watch(watches->pdata[i], &trial, from));

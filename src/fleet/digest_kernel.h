@@ -9,8 +9,10 @@ enum { FS_PRESENT = 1, FS_CHANGED = 2 };
 typedef struct {
     float cells[FS_MOST_LANES], sum[FS_MOST_LANES], peak[FS_MOST_LANES];
     float miss[FS_MOST_LANES], score[FS_MOST_LANES];
-    float alarm[FS_MOST_LANES]; /* the strongest; negative for a fall */
-    float last[FS_MOST_LANES];  /* the latest value */
+    float trough[FS_MOST_LANES], spread[FS_MOST_LANES];
+    float top_score[FS_MOST_LANES], pattern[FS_MOST_LANES]; /* an FsCellPattern */
+    float alarm[FS_MOST_LANES];                             /* the strongest; negative for a fall */
+    float last[FS_MOST_LANES];                              /* the latest value */
 } FsDigest;
 
 typedef struct {

@@ -20,6 +20,13 @@ static inline const FsFinding *fs_incident_lead(const FsIncident *incident)
     return incident->findings->pdata[0];
 }
 
+/* What it adds to its node's score. The square lets one grave incident outweigh many slight ones.
+ */
+static inline double fs_incident_weight(const FsIncident *incident)
+{
+    return 100 * incident->score * incident->score;
+}
+
 const char *fs_pattern_name(FsPattern pattern);
 
 /* An array of FsIncident that frees what they own. */

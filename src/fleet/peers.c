@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     GArray *members;
     GArray *departures; /* of FsFinding, with the member's place as `partner` */
+    FsBand *band;       /* or NULL */
 } Metric;
 
 typedef struct {
@@ -57,7 +58,7 @@ static FsBuckets common_buckets(FsNodeRecord *const *nodes, size_t count)
         last = MAX(last, fs_floor_div(MAX(nodes[i]->last, nodes[i]->first), width));
     }
     first = MAX(first, (int64_t)fs_quantile(values, count, 0.5) / width - MOST_BUCKETS / 2);
-    return (FsBuckets){width, first, (size_t)CLAMP(last - first + 1, 1, MOST_BUCKETS)};
+    return (FsBuckets){width, first, (size_t)CLAMP(last - first + 1, 1, MOST_BUCKETS), 0};
 }
 
 /* The cluster's buckets that the member has a part in. A coarser profile says too little. */
@@ -177,6 +178,26 @@ static void keep_the_few(Metric *metric, FsBuckets buckets, const Consensus *con
     g_array_set_size(metric->departures, kept);
 }
 
+static void fill_band(const Metric *metric, const Profile *profiles, size_t length, float *scratch)
+{
+    const Member *members = (const Member *)metric->members->data;
+    size_t count = metric->members->len;
+    g_autofree float *levels = g_new(float, count);
+    metric->band->origin = members[0].node->series[members[0].series].origin;
+    for (size_t i = 0; i < count; i++)
+        levels[i] =
+            (float)(members[i].node->series[members[i].series].origin - metric->band->origin) +
+            profiles[i].centre;
+    for (size_t at = 0; at < length; at++) {
+        size_t known = 0;
+        for (size_t i = 0; i < count; i++) {
+            scratch[known] = levels[i] + value_at(&profiles[i], at);
+            known += isfinite(scratch[known]) != 0;
+        }
+        metric->band->points[at] = fs_band_point(scratch, known);
+    }
+}
+
 static bool compare_metric(size_t index, void *context, GError **error G_GNUC_UNUSED)
 {
     const Cluster *cluster = context;
@@ -201,6 +222,8 @@ static bool compare_metric(size_t index, void *context, GError **error G_GNUC_UN
         resample(members[i], cluster->buckets, &profiles[i]);
         profiles[i].centre = centre(profiles[i].values, profiles[i].count, scratch);
     }
+    if (metric->band)
+        fill_band(metric, profiles, length, scratch);
     for (size_t at = 0; at < length; at++)
         consensus[at] = consensus_at(profiles, count, at, scratch);
 
@@ -240,7 +263,8 @@ static GArray *group_by_metric(FsNodeRecord *const *nodes, size_t count)
                 members = g_array_new(false, false, sizeof(Member));
                 g_hash_table_insert(members_of, name, members);
                 g_array_append_val(
-                    metrics, ((Metric){members, g_array_new(false, false, sizeof(FsFinding))}));
+                    metrics,
+                    ((Metric){members, g_array_new(false, false, sizeof(FsFinding)), NULL}));
             }
             g_array_append_val(members, ((Member){nodes[i], series}));
         }
@@ -248,12 +272,33 @@ static GArray *group_by_metric(FsNodeRecord *const *nodes, size_t count)
     return metrics;
 }
 
-void fs_compare_peers(FsNodeRecord *const *nodes, size_t count, int threads)
+static void forget_peers(FsNodeRecord *node)
 {
+    guint kept = 0;
+    for (size_t i = 0; i < node->findings->len; i++) {
+        FsFinding *finding = fs_record_finding(node, i);
+        finding->peers = finding->peers_alike = 0;
+        if (finding->form != FS_LEFT_PEERS)
+            *fs_record_finding(node, kept++) = *finding;
+    }
+    g_array_set_size(node->findings, kept);
+}
+
+void fs_compare_peers(FsNodeRecord *const *nodes, size_t count, int threads, FsBands *bands)
+{
+    for (size_t i = 0; i < count; i++)
+        forget_peers(nodes[i]);
     if (count < 2)
         return;
     g_autoptr(GArray) metrics = group_by_metric(nodes, count);
     Cluster cluster = {common_buckets(nodes, count), metrics};
+    for (size_t i = 0; i < metrics->len && bands; i++) {
+        Metric *metric = &g_array_index(metrics, Metric, i);
+        Member first = g_array_index(metric->members, Member, 0);
+        bands->buckets = cluster.buckets;
+        if (metric->members->len > 1)
+            metric->band = fs_bands_add(bands, first.node->series[first.series].metric);
+    }
     fs_parallel_for(metrics->len, threads, compare_metric, &cluster, NULL);
     for (size_t i = 0; i < metrics->len; i++) {
         Metric *metric = &g_array_index(metrics, Metric, i);

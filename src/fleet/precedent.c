@@ -52,9 +52,10 @@ static bool was_rescheduled(const FsFinding *finding, float level, FsBuckets buc
 
 /* Another day is like it if it got as high for as long, expected or not, or if it had a burst of
  * nearly the height and bulk. */
-uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record, const FsDetail *detail)
+uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record)
 {
     const FsSeriesRecord *series = &record->series[finding->series];
+    const FsDetail *detail = series->detail;
     FsBuckets buckets = record->buckets;
     size_t first = fs_bucket_at(buckets, finding->start),
            last = fs_bucket_at(buckets, finding->end);

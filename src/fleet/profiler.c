@@ -15,46 +15,46 @@ typedef struct {
     FsDigest digest;
 } Band;
 
+/* What a series carries on beside its profile. */
+typedef struct {
+    double score, cells; /* sums over the reported range */
+    double last;         /* its latest value */
+} Tail;
+
 struct FsProfiler {
     FsNodeRecord *record;
     int64_t from;
     const FsDigestKernel *kernel;
     GArray *bands;
-    FsDetail *detail;
-    double *scored; /* cells of each series in the reported range */
+    Tail *tails;
 };
 
 FsProfiler *fs_profiler_new(FsNodeRecord *record, int64_t from)
 {
     FsProfiler *profiler = g_new(FsProfiler, 1);
     *profiler = (FsProfiler){
-        record,
-        from,
+        record, from,
         FS_KERNEL_PICK(fs_digest_kernel, record->series_count <= 4 ? 4 : fs_cpu_lanes()),
-        g_array_new(false, false, sizeof(Band)),
-        g_new0(FsDetail, record->series_count * record->buckets.count),
-        g_new0(double, record->series_count)};
+        g_array_new(false, false, sizeof(Band)), g_new(Tail, record->series_count)};
+    fs_record_add_profiles(record, true);
+    for (size_t i = 0; i < record->series_count; i++)
+        profiler->tails[i] = (Tail){.last = NAN};
     return profiler;
 }
 
 void fs_profiler_free(FsProfiler *profiler)
 {
     g_array_unref(profiler->bands);
-    g_free(profiler->detail);
-    g_free(profiler->scored);
+    g_free(profiler->tails);
     g_free(profiler);
-}
-
-const FsDetail *fs_profiler_detail(const FsProfiler *profiler, size_t series)
-{
-    return profiler->detail + series * profiler->record->buckets.count;
 }
 
 static void clear_digest(FsDigest *digest)
 {
     for (size_t lane = 0; lane < FS_MOST_LANES; lane++) {
         digest->cells[lane] = digest->sum[lane] = digest->miss[lane] = 0;
-        digest->score[lane] = digest->alarm[lane] = 0;
+        digest->score[lane] = digest->alarm[lane] = digest->top_score[lane] = 0;
+        digest->trough[lane] = INFINITY;
         digest->peak[lane] = -INFINITY;
     }
 }
@@ -65,33 +65,84 @@ static void lay_bands(FsProfiler *profiler, const FsNodeBlock *node)
         count = fs_node_run(node, first, FS_MOST_LANES);
         Band band = {.first = first, .count = count};
         clear_digest(&band.digest);
-        for (size_t lane = 0; lane < FS_MOST_LANES; lane++)
-            band.digest.last[lane] = NAN;
+        for (size_t lane = 0; lane < count; lane++)
+            band.digest.last[lane] = (float)profiler->tails[first + lane].last;
         g_array_append_val(profiler->bands, band);
     }
+}
+
+/* `means` holds sums until the end. */
+static inline void add_to_bucket(FsSeriesRecord *series, size_t bucket, float sum, int8_t alarm,
+                                 FsDetail more)
+{
+    FsDetail *detail = &series->detail[bucket];
+    series->means[bucket] += sum;
+    if (abs(alarm) > abs(series->alarms[bucket]))
+        series->alarms[bucket] = alarm;
+    if (detail->cells > 0) {
+        more.cells += detail->cells;
+        more.miss += detail->miss;
+        more.peak = MAX(more.peak, detail->peak);
+        more.trough = MIN(more.trough, detail->trough);
+        more.pattern = more.score > detail->score ? more.pattern : detail->pattern;
+        more.score = MAX(more.score, detail->score);
+    }
+    *detail = more;
 }
 
 static void flush(FsProfiler *profiler, Band *band)
 {
     const FsDigest *digest = &band->digest;
     for (size_t lane = 0; lane < band->count; lane++) {
-        size_t index = band->first + lane;
-        FsSeriesRecord *series = &profiler->record->series[index];
-        FsDetail *detail =
-            &profiler->detail[index * profiler->record->buckets.count + band->bucket];
-        detail->peak =
-            detail->cells > 0 ? MAX(detail->peak, digest->peak[lane]) : digest->peak[lane];
-        detail->cells += digest->cells[lane];
-        detail->miss += digest->miss[lane];
-        series->means[band->bucket] += digest->sum[lane];
-        float alarm = digest->alarm[lane];
-        if (fabsf(alarm) > LEAST_ALARM &&
-            100 * fabsf(alarm) > (float)abs(series->alarms[band->bucket]))
-            series->alarms[band->bucket] = (int8_t)(100 * alarm);
-        series->mean_score += band->reported ? digest->score[lane] : 0;
-        profiler->scored[index] += band->reported ? digest->cells[lane] : 0;
+        if (digest->cells[lane] == 0)
+            continue;
+        uint32_t spread;
+        memcpy(&spread, &digest->spread[lane], sizeof spread);
+        float alarm = fabsf(digest->alarm[lane]) > LEAST_ALARM ? digest->alarm[lane] : 0;
+        add_to_bucket(&profiler->record->series[band->first + lane], band->bucket,
+                      digest->sum[lane], (int8_t)(100 * alarm),
+                      (FsDetail){(uint32_t)digest->cells[lane], digest->peak[lane],
+                                 digest->trough[lane], digest->miss[lane], (uint16_t)(spread >> 16),
+                                 (uint8_t)(255 * digest->top_score[lane] + 0.5F),
+                                 (uint8_t)digest->pattern[lane]});
+        Tail *tail = &profiler->tails[band->first + lane];
+        tail->score += band->reported ? digest->score[lane] : 0;
+        tail->cells += band->reported ? digest->cells[lane] : 0;
+        tail->last = digest->last[lane];
     }
     clear_digest(&band->digest);
+}
+
+static void flush_all(FsProfiler *profiler)
+{
+    for (size_t i = 0; i < profiler->bands->len; i++)
+        flush(profiler, &g_array_index(profiler->bands, Band, i));
+}
+
+void fs_profiler_pour(FsProfiler *profiler, const FsNodeRecord *other, int64_t until)
+{
+    FsBuckets own = profiler->record->buckets;
+    until = MIN(until, fs_bucket_start(own, own.count));
+    for (size_t i = 0; i < other->series_count; i++) {
+        const FsSeriesRecord *from = &other->series[i];
+        for (size_t at = fs_bucket_at(other->buckets, fs_bucket_start(own, 0));
+             at < other->buckets.count; at++) {
+            int64_t time = fs_bucket_start(other->buckets, at);
+            if (time >= until)
+                break;
+            if (from->detail[at].cells > 0 && time >= fs_bucket_start(own, 0))
+                add_to_bucket(&profiler->record->series[i], fs_bucket_at(own, time),
+                              from->means[at] * (float)from->detail[at].cells, from->alarms[at],
+                              from->detail[at]);
+        }
+    }
+}
+
+void *fs_profiler_state(FsProfiler *profiler, size_t *size)
+{
+    flush_all(profiler);
+    *size = profiler->record->series_count * sizeof(Tail);
+    return profiler->tails;
 }
 
 /* A digest is flushed only when its bucket ends, so that where blocks are cut changes no sum. */
@@ -138,17 +189,18 @@ void fs_profiler_add(FsProfiler *profiler, const FsNodeBlock *node, uint8_t *sig
 void fs_profiler_finish(FsProfiler *profiler)
 {
     const FsNodeRecord *record = profiler->record;
-    for (size_t i = 0; i < profiler->bands->len; i++)
-        flush(profiler, &g_array_index(profiler->bands, Band, i));
+    flush_all(profiler);
     g_autofree float *known = g_new(float, record->buckets.count);
     for (size_t index = 0; index < record->series_count; index++) {
         FsSeriesRecord *series = &record->series[index];
-        const FsDetail *detail = fs_profiler_detail(profiler, index);
-        series->mean_score /= fmax(profiler->scored[index], 1);
+        const FsDetail *detail = series->detail;
+        series->mean_score = profiler->tails[index].score / fmax(profiler->tails[index].cells, 1);
+        series->cells = 0;
         size_t count = 0;
         for (size_t i = 0; i < record->buckets.count; i++) {
-            series->cells += (uint64_t)detail[i].cells;
-            series->means[i] = detail[i].cells > 0 ? series->means[i] / detail[i].cells : NAN;
+            series->cells += detail[i].cells;
+            series->means[i] =
+                detail[i].cells > 0 ? series->means[i] / (float)detail[i].cells : NAN;
             known[count] = series->means[i];
             count += detail[i].cells > 0;
         }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "fleet/digest_kernel.h"
-#include "fleet/precedent.h"
+#include "fleet/record.h"
 
 typedef struct FsProfiler FsProfiler;
 
-/* Scores count toward the mean from `from` on, in seconds. */
+/* Gives the record its profiles. Scores count toward the mean from `from` on, in seconds. */
 FsProfiler *fs_profiler_new(FsNodeRecord *record, int64_t from);
 void fs_profiler_free(FsProfiler *profiler);
 
@@ -16,5 +16,9 @@ void fs_profiler_add(FsProfiler *profiler, const FsNodeBlock *node, uint8_t *sig
 /* Completes the record's series. */
 void fs_profiler_finish(FsProfiler *profiler);
 
-/* One for each bucket. */
-const FsDetail *fs_profiler_detail(const FsProfiler *profiler, size_t series);
+/* Adds the buckets of a finished record of the same series that start within its own, and before
+ * `until`. They are no wider than its own. */
+void fs_profiler_pour(FsProfiler *profiler, const FsNodeRecord *other, int64_t until);
+
+/* What it carries from one bucket to the next, to be copied out or, before the first block, in. */
+void *fs_profiler_state(FsProfiler *profiler, size_t *size);

@@ -19,16 +19,12 @@ static int by_gravity(const void *left, const void *right)
     return (a->score < b->score) - (a->score > b->score);
 }
 
-/* Squares let one grave incident outweigh many slight ones. Mean scores order the calm nodes. */
+/* Mean scores order the calm nodes. */
 static double node_score(const FsNodeRecord *node, const GArray *incidents, guint first)
 {
-    double score = 0;
-    for (size_t i = 0; i < node->series_count; i++)
-        score += node->series[i].mean_score / (double)node->series_count;
-    for (guint i = first; i < incidents->len; i++) {
-        double gravity = g_array_index(incidents, FsIncident, i).score;
-        score += 100 * gravity * gravity;
-    }
+    double score = fs_record_mean_score(node);
+    for (guint i = first; i < incidents->len; i++)
+        score += fs_incident_weight(&g_array_index(incidents, FsIncident, i));
     return score;
 }
 

@@ -8,7 +8,20 @@
 typedef struct {
     int64_t width, first;
     size_t count;
+    int64_t shift; /* seconds after the epoch, for a view's days; 0 in a record */
 } FsBuckets;
+
+typedef enum { FS_CELL_SPIKE, FS_CELL_TREND, FS_CELL_PERIODIC } FsCellPattern;
+
+/* What one bucket of a series holds beside its mean. Values are less the series' origin. */
+typedef struct {
+    uint32_t cells;
+    float peak, trough;
+    float miss;      /* the sum of the distances above the expected value */
+    uint16_t spread; /* the last usual distance from that: the upper half of a float */
+    uint8_t score;   /* the highest, out of 255 */
+    uint8_t pattern; /* the FsCellPattern of that cell */
+} FsDetail;
 
 typedef struct {
     char *metric, *unit;
@@ -22,6 +35,7 @@ typedef struct {
     double origin;
     float *means;   /* less `origin`; NaN where there is no cell */
     int8_t *alarms; /* the strongest, in hundredths; negative for a fall */
+    FsDetail *detail;
 } FsSeriesRecord;
 
 typedef struct {
@@ -39,10 +53,41 @@ typedef struct {
     double score;
 } FsNodeRecord;
 
-/* A record with no cells yet, and room for the profiles of all that the fresh cursors hold. */
-FsNodeRecord *fs_record_new(const FsNode *node, const FsGridCursor *cursors);
+/* A record with no cells yet. Its buckets hold all that the cursors do, and `earliest` too unless
+ * that is INT64_MAX. */
+FsNodeRecord *fs_record_new(const FsNode *node, const FsGridCursor *cursors, int64_t earliest);
+
+/* A copy without findings or profiles, of some of the series or, with `wanted` NULL, of all. */
+FsNodeRecord *fs_record_like(const FsNodeRecord *record, const uint32_t *wanted, size_t count);
+
+/* Gives each series a profile of zeros. */
+void fs_record_add_profiles(FsNodeRecord *record, bool with_detail);
+void fs_record_drop_detail(FsNodeRecord *record);
 void fs_record_drop_profiles(FsNodeRecord *record);
 void fs_record_free(FsNodeRecord *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsNodeRecord, fs_record_free)
+
+typedef struct {
+    size_t series;
+    int64_t step; /* that of most series */
+    int64_t first,
+        last; /* the starts of the first and last cell; `last` is less if there is none */
+} FsExtent;
+
+FsExtent fs_records_extent(const GPtrArray *records);
+
+/* Over its series. */
+double fs_record_mean_score(const FsNodeRecord *record);
+
+static inline float fs_detail_spread(FsDetail detail)
+{
+    float spread;
+    memcpy(&spread, &(uint32_t){(uint32_t)detail.spread << 16}, sizeof spread);
+    return spread;
+}
+
+/* For g_ptr_array_sort: by data centre, cluster and name. */
+int fs_record_by_place(const void *left, const void *right);
 
 static inline bool fs_record_has_cells(const FsNodeRecord *record)
 {
@@ -60,11 +105,11 @@ size_t fs_cluster_size(FsNodeRecord *const *first, size_t count);
 /* The bucket of a time, or the nearest one. */
 static inline size_t fs_bucket_at(FsBuckets buckets, int64_t time)
 {
-    int64_t index = fs_floor_div(time, buckets.width) - buckets.first;
+    int64_t index = fs_floor_div(time - buckets.shift, buckets.width) - buckets.first;
     return (size_t)CLAMP(index, 0, (int64_t)buckets.count - 1);
 }
 
 static inline int64_t fs_bucket_start(FsBuckets buckets, size_t index)
 {
-    return (buckets.first + (int64_t)index) * buckets.width;
+    return (buckets.first + (int64_t)index) * buckets.width + buckets.shift;
 }

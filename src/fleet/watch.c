@@ -2,6 +2,7 @@
 
 #include "detect/episode.h"
 #include "detect/silence.h"
+#include "fleet/precedent.h"
 #include "fleet/profiler.h"
 #include "fleet/sketch.h"
 
@@ -13,22 +14,93 @@ struct FsWatch {
     FsSilence silence;
     FsEpisode *episodes;
     GByteArray *signs_of_life; /* for each row of a block */
+    size_t inherited;          /* findings, whose samples are not at hand */
 };
 
-FsWatch *fs_watch_new(const FsNode *node, const FsGridCursor *cursors, float threshold,
-                      int64_t from)
+static FsWatch *watch_over(FsNodeRecord *record, const FsGridCursor *cursors, float threshold,
+                           int64_t from)
 {
     FsWatch *watch = g_new(FsWatch, 1);
-    FsNodeRecord *record = fs_record_new(node, cursors);
     *watch = (FsWatch){record,
                        cursors,
                        threshold,
                        fs_profiler_new(record, from),
                        {.step = record->step},
                        g_new0(FsEpisode, record->series_count),
-                       g_byte_array_new()};
+                       g_byte_array_new(),
+                       0};
     for (uint32_t i = 0; i < record->series_count; i++)
         watch->episodes[i].finding.series = i;
+    return watch;
+}
+
+static void watch_free(FsWatch *watch)
+{
+    fs_profiler_free(watch->profiler);
+    g_free(watch->episodes);
+    g_byte_array_unref(watch->signs_of_life);
+    g_free(watch);
+}
+
+FsWatch *fs_watch_new(const FsNode *node, const FsGridCursor *cursors, float threshold,
+                      int64_t from)
+{
+    return watch_over(fs_record_new(node, cursors, INT64_MAX), cursors, threshold, from);
+}
+
+uint64_t fs_watch_rows(const FsWatch *watch)
+{
+    return (uint64_t)watch->silence.seen;
+}
+
+/* The version goes up with any change to what a state holds or means. */
+enum { STATE_VERSION = 1, STATE_PARTS = 4 };
+
+typedef struct {
+    void *data;
+    size_t size;
+} Part;
+
+/* `head` is the version and the number of findings. Returns the size of all. */
+static size_t list_state(FsWatch *watch, uint64_t head[2], Part parts[STATE_PARTS])
+{
+    parts[0] = (Part){head, 2 * sizeof *head};
+    parts[1] = (Part){&watch->silence, sizeof watch->silence};
+    parts[2] = (Part){watch->episodes, watch->record->series_count * sizeof(FsEpisode)};
+    parts[3].data = fs_profiler_state(watch->profiler, &parts[3].size);
+    return parts[0].size + parts[1].size + parts[2].size + parts[3].size;
+}
+
+void fs_watch_save(FsWatch *watch, GByteArray *state)
+{
+    Part parts[STATE_PARTS];
+    uint64_t head[2] = {STATE_VERSION, watch->record->findings->len};
+    list_state(watch, head, parts);
+    for (size_t i = 0; i < STATE_PARTS; i++)
+        g_byte_array_append(state, parts[i].data, (guint)parts[i].size);
+}
+
+FsWatch *fs_watch_resume(const FsNode *node, const FsGridCursor *cursors, float threshold,
+                         const FsWatchPast *past)
+{
+    const FsNodeRecord *earlier = past->record;
+    FsWatch *watch = watch_over(fs_record_new(node, cursors, fs_bucket_start(earlier->buckets, 0)),
+                                cursors, threshold, FS_ALL_TIME);
+    Part parts[STATE_PARTS];
+    uint64_t head[2] = {0};
+    if (list_state(watch, head, parts) == past->state->len)
+        for (size_t i = 0, at = 0; i < STATE_PARTS; at += parts[i++].size)
+            memcpy(parts[i].data, past->state->data + at, parts[i].size);
+    int64_t width = watch->record->buckets.width;
+    if (head[0] != STATE_VERSION || head[1] > past->findings->len || past->time % width != 0 ||
+        width < earlier->buckets.width) {
+        fs_record_free(watch->record);
+        watch_free(watch);
+        return NULL;
+    }
+    fs_profiler_pour(watch->profiler, earlier, past->time);
+    g_array_append_vals(watch->record->findings, past->findings->data, (guint)head[1]);
+    watch->inherited = head[1];
     return watch;
 }
 
@@ -65,9 +137,9 @@ static void describe_findings(FsWatch *watch)
         if (fs_form_is_silence(finding->form))
             finding->series = liveliest;
         else
-            finding->precedents =
-                fs_days_like(finding, record, fs_profiler_detail(watch->profiler, finding->series));
-        fs_sketch_from_samples(finding, &watch->cursors[finding->series]);
+            finding->precedents = fs_days_like(finding, record);
+        if (i >= watch->inherited)
+            fs_sketch_from_samples(finding, &watch->cursors[finding->series]);
     }
     FsFinding ending = {.start = record->last + record->step, .step = record->step};
     ending.end = ending.start + 4 * ending.step;
@@ -89,9 +161,6 @@ FsNodeRecord *fs_watch_finish(FsWatch *watch)
     record->unusual_gap = fs_silence_unusual_gap(&watch->silence) * record->step;
     describe_findings(watch);
 
-    fs_profiler_free(watch->profiler);
-    g_free(watch->episodes);
-    g_byte_array_unref(watch->signs_of_life);
-    g_free(watch);
+    watch_free(watch);
     return record;
 }

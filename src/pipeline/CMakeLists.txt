@@ -1,1 +1,1 @@
-add_layer(pipeline USES fs_input fs_fleet)
+add_layer(pipeline USES fs_input fs_store)

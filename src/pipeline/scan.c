@@ -2,26 +2,15 @@
  * clusters, and ends by comparing peers, after which the records' profiles can go too. */
 #include "pipeline/scan.h"
 
-#include "base/cpu.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/relay.h"
 #include "fleet/partners.h"
 #include "fleet/peers.h"
 #include "fleet/watch.h"
+#include "pipeline/loads.h"
 
-enum {
-    JOB_SERIES = 2 * FS_MOST_LANES,
-    JOB_BYTES = 16 << 20,
-    WAVE_SERIES = 8192,
-    /* A larger cluster is compared in parts. */
-    MOST_WAVE_SERIES = 32768,
-};
-
-typedef struct {
-    size_t first, end; /* entries */
-    GPtrArray *records;
-} Job;
+enum { WAVE_SERIES = 8192 };
 
 typedef struct {
     FsInput *input;
@@ -58,7 +47,8 @@ static void score_job(const Wave *wave, size_t job, const GPtrArray *nodes, GStr
     g_autofree Visit *visits = g_new(Visit, nodes->len);
     for (size_t i = 0; i < nodes->len; i++) {
         const FsNode *node = nodes->pdata[i];
-        tasks[i] = (FsScoringTask){node, fs_grid_open(node, &options->scoring.grid), &visits[i]};
+        tasks[i] =
+            (FsScoringTask){node, fs_grid_open(node, &options->scoring.grid), &visits[i], NULL};
         visits[i] =
             (Visit){wave, job, &tasks[i],
                     fs_watch_new(node, tasks[i].cursors, options->threshold, options->from), text};
@@ -69,8 +59,9 @@ static void score_job(const Wave *wave, size_t job, const GPtrArray *nodes, GStr
 
     for (size_t i = 0; i < nodes->len; i++) {
         FsNodeRecord *record = fs_watch_finish(visits[i].watch);
+        fs_record_drop_detail(record);
         fs_compare_partners(record);
-        g_ptr_array_add(g_array_index(wave->jobs, Job, job).records, record);
+        g_ptr_array_add(g_array_index(wave->jobs, FsLoad, job).results, record);
         g_free(tasks[i].cursors);
     }
 }
@@ -78,12 +69,10 @@ static void score_job(const Wave *wave, size_t job, const GPtrArray *nodes, GStr
 static bool run_job(size_t index, void *context, GError **error)
 {
     const Wave *wave = context;
-    const Job *job = &g_array_index(wave->jobs, Job, index);
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func((GDestroyNotify)fs_node_free);
+    const FsLoad *job = &g_array_index(wave->jobs, FsLoad, index);
+    g_autoptr(GPtrArray) nodes = fs_load_nodes(wave->input, job, error);
     g_autoptr(GString) text = g_string_new(NULL);
-    bool loaded = true;
-    for (size_t entry = job->first; entry < job->end && loaded; entry++)
-        loaded = fs_input_load(wave->input, entry, nodes, error);
+    bool loaded = nodes;
     if (loaded)
         score_job(wave, index, nodes, text);
     fs_progress_add(wave->options->progress, job->end - job->first);
@@ -96,7 +85,7 @@ static bool run_job(size_t index, void *context, GError **error)
 static size_t wave_end(const FsInput *input, size_t first)
 {
     size_t end = first, series = 0;
-    for (; end < fs_input_count(input) && series < MOST_WAVE_SERIES; end++) {
+    for (; end < fs_input_count(input) && series < FS_MOST_COMPARED; end++) {
         const FsInputEntry *entry = fs_input_entry(input, end);
         if (series >= WAVE_SERIES) {
             const FsInputEntry *before = fs_input_entry(input, end - 1);
@@ -109,30 +98,6 @@ static size_t wave_end(const FsInput *input, size_t first)
     return end;
 }
 
-/* Enough series to fill the vector lanes well, unless that would leave threads idle. */
-static size_t job_end(const Wave *wave, size_t first, size_t limit)
-{
-    size_t most = fs_input_count(wave->input) / (size_t)wave->options->threads;
-    size_t end = first, series = 0;
-    uint64_t bytes = 0;
-    do {
-        series += fs_input_entry(wave->input, end)->series;
-        bytes += fs_input_entry(wave->input, end)->bytes;
-        size_t idle_lanes = -series % FS_MOST_LANES;
-        if (series + idle_lanes >= JOB_SERIES && 8 * idle_lanes <= series)
-            return end + 1;
-    } while (++end < limit && end - first < most && bytes < JOB_BYTES &&
-             !wave->options->cells.file);
-    return end;
-}
-
-static int by_place(const void *left, const void *right)
-{
-    const FsNodeRecord *a = *(FsNodeRecord *const *)left, *b = *(FsNodeRecord *const *)right;
-    int order = strcmp(a->datacenter, b->datacenter);
-    return order ? order : strcmp(a->cluster, b->cluster);
-}
-
 typedef struct {
     FsNodeRecord **nodes;
     GArray *bounds; /* of size_t: where each cluster starts, and where the last ends */
@@ -143,7 +108,7 @@ static bool compare_cluster(size_t index, void *context, GError **error G_GNUC_U
 {
     const Clusters *clusters = context;
     const size_t *bounds = &g_array_index(clusters->bounds, size_t, index);
-    fs_compare_peers(clusters->nodes + bounds[0], bounds[1] - bounds[0], clusters->threads);
+    fs_compare_peers(clusters->nodes + bounds[0], bounds[1] - bounds[0], clusters->threads, NULL);
     for (size_t i = bounds[0]; i < bounds[1]; i++)
         fs_record_drop_profiles(clusters->nodes[i]);
     return true;
@@ -151,7 +116,7 @@ static bool compare_cluster(size_t index, void *context, GError **error G_GNUC_U
 
 static void compare_clusters(GPtrArray *records, int threads)
 {
-    g_ptr_array_sort(records, by_place);
+    g_ptr_array_sort(records, fs_record_by_place);
     FsNodeRecord **nodes = (FsNodeRecord **)records->pdata;
     g_autoptr(GArray) bounds = g_array_new(false, false, sizeof(size_t));
     size_t next = 0;
@@ -165,19 +130,12 @@ static void compare_clusters(GPtrArray *records, int threads)
 static bool run_wave(FsInput *input, const FsScanOptions *options, size_t first, size_t end,
                      GPtrArray *records, GError **error)
 {
-    g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
+    g_autoptr(GArray) jobs =
+        fs_plan_loads(input, first, end, options->cells.file ? INT_MAX : options->threads);
     g_autoptr(FsRelay) relay = fs_relay_new(options->cells.file);
-    Wave wave = {input, options, jobs, relay};
-    while (first < end) {
-        Job job = {first, job_end(&wave, first, end), g_ptr_array_new()};
-        g_array_append_val(jobs, job);
-        first = job.end;
-    }
-    bool done = fs_parallel_for(jobs->len, options->threads, run_job, &wave, error);
-
-    GPtrArray *scored = g_ptr_array_new();
-    for (size_t i = 0; i < jobs->len; i++)
-        g_ptr_array_extend_and_steal(scored, g_array_index(jobs, Job, i).records);
+    bool done = fs_parallel_for(jobs->len, options->threads, run_job,
+                                &(Wave){input, options, jobs, relay}, error);
+    GPtrArray *scored = fs_gather_results(jobs);
     if (done)
         compare_clusters(scored, options->threads);
     g_ptr_array_extend_and_steal(records, scored);
@@ -193,7 +151,7 @@ bool fs_scan(FsInput *input, const FsScanOptions *options, FsRanking *ranking, G
         if (!run_wave(input, options, first, end, records, error))
             return false;
     }
-    g_ptr_array_sort(records, by_place);
+    g_ptr_array_sort(records, fs_record_by_place);
     *ranking = fs_rank(g_steal_pointer(&records), options->from);
     return true;
 }

@@ -104,6 +104,58 @@ static void open_groups(Run *run)
     }
 }
 
+static size_t series_state_size(const FsScoringOptions *options)
+{
+    return options->detector->state_size(&options->detector_options);
+}
+
+/* A node's state is each series' detector's, and then the node scorer's. */
+static size_t node_state_size(const FsScoringOptions *options, size_t series)
+{
+    return series * series_state_size(options) + fs_node_scorer_size(series);
+}
+
+static void exchange_state(const Run *run, const Member *member, bool saving)
+{
+    GByteArray *state = member->task->state;
+    if (!state || (!saving && state->len == 0))
+        return;
+    const FsDetector *detector = run->options->detector;
+    size_t series = member->task->node->series->len, size = series_state_size(run->options);
+    if (saving)
+        g_byte_array_set_size(state, (guint)node_state_size(run->options, series));
+    for (size_t i = 0; i < series; i++) {
+        void *scorer = group_at(run, member->groups[i])->scorer;
+        if (saving)
+            detector->save(scorer, member->columns[i].index, state->data + i * size);
+        else
+            detector->load(scorer, member->columns[i].index, state->data + i * size);
+    }
+    if (saving)
+        fs_node_scorer_save(member->scorer, series, state->data + series * size);
+    else if (state->len > series * size)
+        fs_node_scorer_load(member->scorer, series, state->data + series * size);
+}
+
+bool fs_scoring_can_resume(const GByteArray *state, const FsScoringOptions *options, size_t series,
+                           int64_t first_step)
+{
+    void *scorer = options->detector->open(&options->detector_options, 1, first_step);
+    bool fits = state->len == node_state_size(options, series) &&
+                options->detector->load(scorer, 0, state->data);
+    options->detector->close(scorer);
+    return fits;
+}
+
+void fs_scoring_narrow(GByteArray *state, const FsScoringOptions *options, const uint32_t *wanted,
+                       size_t count)
+{
+    size_t size = series_state_size(options);
+    g_autofree uint8_t *all = g_byte_array_steal(state, NULL);
+    for (size_t i = 0; i < count; i++)
+        g_byte_array_append(state, all + wanted[i] * size, (guint)size);
+}
+
 static void close_run(Run *run)
 {
     for (size_t i = 0; i < run->groups->len; i++) {
@@ -162,7 +214,7 @@ static void play(Run *run, FsBlockVisitor visit)
                 node.rows =
                     MAX(node.rows, fs_node_row(&node, group->block, group->block->rows - 1) + 1);
         }
-        for (size_t i = 0; i < run->members->len; i++) {
+        for (size_t i = 0; i < run->members->len && visit; i++) {
             Member *member = &g_array_index(run->members, Member, i);
             node.series = member->task->node->series->len;
             node.columns = member->columns;
@@ -190,7 +242,11 @@ void fs_score_nodes(const FsScoringTask *tasks, size_t count, const FsScoringOpt
             done[i] = true;
         }
         open_groups(&run);
+        for (size_t i = 0; i < run.members->len; i++)
+            exchange_state(&run, &g_array_index(run.members, Member, i), false);
         play(&run, visit);
+        for (size_t i = 0; i < run.members->len; i++)
+            exchange_state(&run, &g_array_index(run.members, Member, i), true);
         close_run(&run);
     }
 }

@@ -10,24 +10,15 @@ enum { LEARNING_TIME = 2 * FS_WEEK };
 
 static void measure_range(FsReport *report, int64_t from)
 {
-    int64_t first = INT64_MAX, last = INT64_MIN;
-    g_autoptr(GHashTable) votes = g_hash_table_new(g_int64_hash, g_int64_equal);
-    size_t most_votes = 0;
+    FsExtent extent = fs_records_extent(report->ranking->nodes);
+    int64_t first = extent.first, last = extent.last;
+    report->series = extent.series;
+    report->step = extent.step;
     for (size_t i = 0; i < report->ranking->nodes->len; i++) {
-        FsNodeRecord *node = report->ranking->nodes->pdata[i];
-        report->series += node->series_count;
-        for (size_t j = 0; j < node->series_count; j++) {
+        const FsNodeRecord *node = report->ranking->nodes->pdata[i];
+        for (size_t j = 0; j < node->series_count; j++)
             report->sparse_series += node->series[j].is_sparse;
-            int64_t *step = &node->series[j].step;
-            size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(votes, step)) + 1;
-            g_hash_table_insert(votes, step, GSIZE_TO_POINTER(count));
-            if (count > most_votes || (count == most_votes && *step < report->step))
-                most_votes = count, report->step = *step;
-        }
-        if (fs_record_has_cells(node))
-            first = MIN(first, node->first), last = MAX(last, node->last);
     }
-    /* The cell that `from` falls in is reported. */
     report->from =
         first < from && report->step ? MAX(first, from - fs_floor_mod(from, report->step)) : first;
     report->to = last;
@@ -70,24 +61,31 @@ static void count_flawed(FsReport *report, const char *what, Flaw flaw, int warm
         g_array_append_val(report->skipped, skipped);
 }
 
-char *fs_skipped_note(const FsSkipped *skipped)
+static void note_what_was_read(const GArray *all_skipped, uint64_t repeats, GPtrArray *notes)
 {
     char number[FS_COUNT_TEXT_SIZE];
-    return g_strdup_printf("Skipped %s: %s (%s%s).", skipped->what,
-                           fs_text_count(skipped->count, number),
-                           skipped->count > 1 ? "first: " : "", skipped->first);
+    for (size_t i = 0; i < all_skipped->len; i++) {
+        const FsSkipped *skipped = &g_array_index(all_skipped, FsSkipped, i);
+        g_ptr_array_add(notes,
+                        g_strdup_printf("Skipped %s: %s (%s%s).", skipped->what,
+                                        fs_text_count(skipped->count, number),
+                                        skipped->count > 1 ? "first: " : "", skipped->first));
+    }
+    if (repeats > 0)
+        g_ptr_array_add(notes,
+                        g_strdup_printf("Samples replaced by a later one with the same time: %s.",
+                                        fs_text_count(repeats, number)));
+}
+
+void fs_input_notes(FsInput *input, GPtrArray *notes)
+{
+    note_what_was_read(fs_input_skipped(input), fs_input_totals(input).repeats, notes);
 }
 
 static void add_notes(FsReport *report, const FsScanOptions *options)
 {
     char number[FS_COUNT_TEXT_SIZE], duration[FS_DURATION_TEXT_SIZE];
-    for (size_t i = 0; i < report->skipped->len; i++)
-        g_ptr_array_add(report->notes,
-                        fs_skipped_note(&g_array_index(report->skipped, FsSkipped, i)));
-    if (report->totals.repeats > 0)
-        g_ptr_array_add(report->notes,
-                        g_strdup_printf("Samples replaced by a later one with the same time: %s.",
-                                        fs_text_count(report->totals.repeats, number)));
+    note_what_was_read(report->skipped, report->totals.repeats, report->notes);
     if (report->sparse_series > 0)
         g_ptr_array_add(report->notes,
                         g_strdup_printf("--step is finer than the samples of %s series, so most "

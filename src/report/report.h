@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/scan.h"
+#include "report/json_writer.h"
 
 typedef struct {
     const FsRanking *ranking;
@@ -25,8 +26,11 @@ FsReport fs_report_new(const FsRanking *ranking, FsInput *input, const FsScanOpt
 void fs_report_clear(FsReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsReport, fs_report_clear)
 
-/* Release it with g_free. */
-char *fs_skipped_note(const FsSkipped *skipped);
+/* Appends a new sentence for each kind of thing that reading left out. */
+void fs_input_notes(FsInput *input, GPtrArray *notes);
+
+/* The fields that judge an incident, into an object that is open. */
+void fs_json_verdict(yajl_gen json, const FsIncident *incident);
 
 static inline const FsIncident *fs_report_incident(const FsReport *report, size_t index)
 {

@@ -70,22 +70,27 @@ static void write_metrics(yajl_gen json, const FsIncident *incident)
     yajl_gen_array_close(json);
 }
 
-static void write_incident(yajl_gen json, const FsIncident *incident)
+void fs_json_verdict(yajl_gen json, const FsIncident *incident)
 {
     const FsFinding *lead = fs_incident_lead(incident);
+    fs_json_boolean(json, "recovered", !lead->unfinished);
+    fs_json_score(json, "score", incident->score);
+    fs_json_text(json, "pattern", fs_pattern_name(incident->pattern));
+    fs_json_text(json, "severity", fs_severity_name(incident));
+    fs_json_integer(json, "peers", lead->peers);
+    fs_json_integer(json, "peers_alike", lead->peers_alike);
+}
+
+static void write_incident(yajl_gen json, const FsIncident *incident)
+{
     g_autofree char *sentence = fs_incident_sentence(incident);
     fs_json_open_object(json, NULL);
     write_place(json, incident->node);
     fs_json_time(json, "start", incident->start);
     fs_json_time(json, "end", incident->end);
-    fs_json_boolean(json, "recovered", !lead->unfinished);
-    fs_json_score(json, "score", incident->score);
-    fs_json_text(json, "pattern", fs_pattern_name(incident->pattern));
-    fs_json_text(json, "severity", fs_severity_name(incident));
+    fs_json_verdict(json, incident);
     if (incident->event)
         fs_json_integer(json, "event", incident->event);
-    fs_json_integer(json, "peers", lead->peers);
-    fs_json_integer(json, "peers_alike", lead->peers_alike);
     write_metrics(json, incident);
     fs_json_text(json, "summary", sentence);
     yajl_gen_map_close(json);

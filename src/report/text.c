@@ -66,3 +66,9 @@ size_t fs_text_width(const char *text)
     }
     return width;
 }
+
+char *fs_text_folded(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_str_is_ascii(valid) ? g_ascii_strdown(valid, -1) : g_utf8_casefold(valid, -1);
+}

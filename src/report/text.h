@@ -20,3 +20,6 @@ size_t fs_text_width(const char *text);
 
 /* A copy in valid UTF-8, with a space for each control character. Release it with g_free. */
 char *fs_text_without_controls(const char *text);
+
+/* A copy for searching in any letter case. Release it with g_free. */
+char *fs_text_folded(const char *text);

@@ -55,6 +55,24 @@ FsGridCursor *fs_grid_open(const FsNode *node, const FsGridOptions *options)
     return cursors;
 }
 
+static size_t first_of_cells_from(const FsGridCursor *cursor, int64_t time)
+{
+    return fs_series_find(cursor->series, fs_time_of(time + fs_floor_mod(-time, cursor->step)));
+}
+
+void fs_grid_confine(FsGridCursor *cursor, int64_t from, int64_t to)
+{
+    cursor->end = first_of_cells_from(cursor, to);
+    cursor->next = next_sample(cursor, first_of_cells_from(cursor, from));
+    if (!cursor->is_counter || cursor->next >= cursor->end)
+        return;
+    for (cursor->previous = cursor->next; cursor->previous-- > 0;)
+        if (!isnan(cursor->series->values[cursor->previous]))
+            return;
+    cursor->previous = cursor->next;
+    cursor->next = next_sample(cursor, cursor->next + 1);
+}
+
 int64_t fs_grid_next(const FsGridCursor *cursor)
 {
     if (cursor->next >= cursor->end)

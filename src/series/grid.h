@@ -31,6 +31,9 @@ typedef struct {
 /* A cursor for each of the node's series. Release the array with g_free. */
 FsGridCursor *fs_grid_open(const FsNode *node, const FsGridOptions *options);
 
+/* Confines the cursor to the cells that start from `from` and before `to`, in seconds. */
+void fs_grid_confine(FsGridCursor *cursor, int64_t from, int64_t to);
+
 /* The start of the next cell that has a sample, in seconds, or INT64_MAX if none is left. */
 int64_t fs_grid_next(const FsGridCursor *cursor);
 

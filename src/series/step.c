@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { INTERVALS = 64 };
+enum { INTERVALS = FS_STEP_SAMPLES - 1 };
 
 typedef struct {
     size_t count;

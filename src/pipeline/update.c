@@ -1,0 +1,264 @@
+#include "pipeline/update.h"
+
+#include <math.h>
+
+#include "fleet/partners.h"
+#include "fleet/watch.h"
+#include "series/overlay.h"
+#include "series/step.h"
+#include "store/rollups.h"
+#include "store/samples.h"
+
+/* With fewer cells since the last, a checkpoint would take more room than it saves time. */
+enum { CHECKPOINT_ROWS = 1024 };
+
+typedef struct {
+    const FsNode *node; /* the samples to score */
+    FsNode *merged;     /* the same, if there were stored ones */
+    FsStoredNode *result;
+    FsGridCursor *cursors;
+    FsWatch *watch;
+    GByteArray *state;
+    size_t next_chunk;
+    uint64_t checkpoint_due; /* in rows that the watch has seen */
+} Update;
+
+static void update_clear(void *data)
+{
+    Update *update = data;
+    if (update->watch)
+        fs_record_free(fs_watch_finish(update->watch));
+    fs_stored_node_free(update->result);
+    fs_node_free(update->merged);
+    g_free(update->cursors);
+    g_byte_array_unref(update->state);
+}
+
+FsGridCursor *fs_stored_cursors(const FsNode *node, const FsNodeRecord *record)
+{
+    FsGridCursor *cursors = g_new(FsGridCursor, record->series_count);
+    for (size_t i = 0; i < record->series_count; i++) {
+        const FsSeriesRecord *series = &record->series[i];
+        cursors[i] = (FsGridCursor){.series = &g_array_index(node->series, FsSeries, i),
+                                    .step = series->step,
+                                    .is_counter = series->is_counter,
+                                    .is_sparse = series->is_sparse,
+                                    .origin = series->origin};
+        fs_grid_confine(&cursors[i], FS_ALL_TIME, -FS_ALL_TIME);
+    }
+    return cursors;
+}
+
+static int64_t earliest_sample(const FsNode *node, int64_t from)
+{
+    FsTime earliest = INT64_MAX;
+    for (size_t i = 0; i < node->series->len; i++) {
+        const FsSeries *series = &g_array_index(node->series, FsSeries, i);
+        size_t place = fs_series_find(series, fs_time_of(from));
+        if (place < series->count)
+            earliest = MIN(earliest, series->times[place]);
+    }
+    return earliest == INT64_MAX ? INT64_MAX : fs_time_seconds(earliest);
+}
+
+static void replace_text(char **text, const char *other)
+{
+    g_free(*text);
+    *text = g_strdup(other);
+}
+
+/* Reads the stored chunks from `first` on, and lays the added samples over them. */
+static bool merge(Update *update, FsShelf *shelf, const FsStoredNode *old, size_t first,
+                  const FsNode *added, FsChanges *changes, GError **error)
+{
+    fs_node_free(update->merged);
+    update->node = update->merged =
+        fs_samples_read(shelf, old, first, old->chunks->len, NULL, 0, error);
+    if (!update->merged)
+        return false;
+    if (*added->datacenter || *added->cluster) {
+        replace_text(&update->merged->datacenter, added->datacenter);
+        replace_text(&update->merged->cluster, added->cluster);
+    }
+    return fs_node_overlay(update->merged, added, changes, error);
+}
+
+/* Leaves `watch` NULL if the checkpoint at that chunk cannot be used. */
+static bool resume(Update *update, const FsUpdating *updating, const FsStoredNode *old,
+                   size_t chunk, GError **error)
+{
+    const FsNodeRecord *record = old->record;
+    int64_t number = g_array_index(old->chunks, FsChunk, chunk).number;
+    g_autoptr(GByteArray) state = g_byte_array_new();
+    g_autoptr(FsNodeRecord) earlier = fs_record_like(record, NULL, 0);
+    if (!fs_checkpoint_read(updating->shelf, record->name, number, update->state, state, error) ||
+        !fs_profile_read(updating->shelf, record, NULL, true, earlier, error))
+        return false;
+    if (!fs_scoring_can_resume(update->state, &updating->options->scoring, record->series_count,
+                               record->series[0].step))
+        return true;
+    update->cursors = fs_stored_cursors(update->node, record);
+    update->watch =
+        fs_watch_resume(update->node, update->cursors, updating->options->threshold,
+                        &(FsWatchPast){state, number * old->span, earlier, record->findings});
+    if (!update->watch)
+        return true;
+    update->result->span = old->span;
+    update->next_chunk = chunk;
+    g_array_append_vals(update->result->chunks, old->chunks->data, (guint)chunk);
+
+    return true;
+}
+
+static bool has_final_step(const FsSeries *series)
+{
+    size_t samples = 0;
+    for (size_t i = 0; i < series->count && samples < FS_STEP_SAMPLES; i++)
+        samples += !isnan(series->values[i]);
+    return samples == FS_STEP_SAMPLES;
+}
+
+static void start_anew(Update *update, const FsScanOptions *options)
+{
+    g_free(update->cursors);
+    g_byte_array_set_size(update->state, 0);
+    update->checkpoint_due = CHECKPOINT_ROWS;
+    update->cursors = fs_grid_open(update->node, &options->scoring.grid);
+    update->watch = fs_watch_new(update->node, update->cursors, options->threshold, FS_ALL_TIME);
+    update->result->span = fs_chunk_span(update->cursors, update->node->series->len);
+    for (size_t i = 0; i < update->node->series->len; i++)
+        update->result->needs_replay |= !has_final_step(update->cursors[i].series);
+}
+
+/* Leaves `watch` NULL if nothing changes. */
+static bool prepare_known(Update *update, const FsUpdating *updating, const FsStoredNode *old,
+                          const FsNode *added, uint64_t *samples, GError **error)
+{
+    FsShelf *shelf = updating->shelf;
+    size_t chunk =
+        old->needs_replay
+            ? 0
+            : fs_checkpoint_before(old, fs_chunk_of(old, earliest_sample(added, FS_ALL_TIME)));
+    /* The chunk before has a counter's last sample, and what led up to an open episode. */
+    size_t first_read = chunk > 0 ? chunk - 1 : 0;
+    FsChanges changes;
+    if (!merge(update, shelf, old, first_read, added, &changes, error))
+        return false;
+    *samples += changes.samples;
+    if (changes.samples == 0 && g_str_equal(update->node->datacenter, old->record->datacenter) &&
+        g_str_equal(update->node->cluster, old->record->cluster))
+        return true;
+
+    chunk = old->needs_replay || changes.new_series
+                ? 0
+                : fs_checkpoint_before(old, fs_chunk_of(old, fs_time_seconds(changes.earliest)));
+    if (chunk > 0 && !resume(update, updating, old, chunk, error))
+        return false;
+    if (!update->watch) {
+        if (first_read > 0 && !merge(update, shelf, old, 0, added, &changes, error))
+            return false;
+        start_anew(update, updating->options);
+    }
+    return fs_chunks_remove(shelf, old, update->next_chunk, error);
+}
+
+static bool write_chunks(Update *update, FsShelf *shelf, int64_t from, uint64_t *samples,
+                         GError **error)
+{
+    int64_t span = update->result->span;
+    for (int64_t time; (time = earliest_sample(update->node, from)) != INT64_MAX;) {
+        FsChunk chunk = {.number = fs_floor_div(time, span)};
+        if (!fs_samples_write(shelf, update->node, span, &chunk, error))
+            return false;
+        g_array_append_val(update->result->chunks, chunk);
+        *samples += chunk.samples;
+        from = (chunk.number + 1) * span;
+    }
+    return true;
+}
+
+static bool prepare(Update *update, const FsUpdating *updating, const FsNode *added,
+                    uint64_t *samples, GError **error)
+{
+    *update = (Update){.node = added, .result = fs_stored_node_new(), .state = g_byte_array_new()};
+    const FsStoredNode *old = g_hash_table_lookup(updating->stored->by_name, added->name);
+    if (!old) {
+        start_anew(update, updating->options);
+        return write_chunks(update, updating->shelf, FS_ALL_TIME, samples, error);
+    }
+    if (!prepare_known(update, updating, old, added, samples, error))
+        return false;
+    int64_t from = update->next_chunk
+                       ? g_array_index(old->chunks, FsChunk, update->next_chunk).number * old->span
+                       : FS_ALL_TIME;
+    return !update->watch || write_chunks(update, updating->shelf, from, &(uint64_t){0}, error);
+}
+
+static void visit_block(const FsNodeBlock *block, void *watch)
+{
+    fs_watch_block(watch, block);
+}
+
+static bool begin_chunk(Update *update, FsShelf *shelf, GError **error)
+{
+    FsStoredNode *result = update->result;
+    FsChunk *chunk = &g_array_index(result->chunks, FsChunk, update->next_chunk++);
+    for (size_t i = 0; i < update->node->series->len; i++)
+        fs_grid_confine(&update->cursors[i], chunk->number * result->span,
+                        (chunk->number + 1) * result->span);
+    if (fs_watch_rows(update->watch) < update->checkpoint_due)
+        return true;
+    g_autoptr(GByteArray) watch = g_byte_array_new();
+    fs_watch_save(update->watch, watch);
+    update->checkpoint_due = fs_watch_rows(update->watch) + CHECKPOINT_ROWS;
+    chunk->has_checkpoint = true;
+    return fs_checkpoint_write(shelf, update->node->name, chunk->number, update->state, watch,
+                               error);
+}
+
+/* Each round scores the next chunk of every node that has one. */
+static bool score(GArray *updates, const FsUpdating *updating, GError **error)
+{
+    g_autofree FsScoringTask *tasks = g_new(FsScoringTask, updates->len + 1);
+    for (size_t count = 1; count > 0;) {
+        count = 0;
+        for (size_t i = 0; i < updates->len; i++) {
+            Update *update = &g_array_index(updates, Update, i);
+            if (update->next_chunk == update->result->chunks->len)
+                continue;
+            if (!begin_chunk(update, updating->shelf, error))
+                return false;
+            tasks[count++] =
+                (FsScoringTask){update->node, update->cursors, update->watch, update->state};
+        }
+        fs_score_nodes(tasks, count, &updating->options->scoring, visit_block);
+    }
+    return true;
+}
+
+bool fs_update_nodes(const FsUpdating *updating, const GPtrArray *nodes, GPtrArray *updated,
+                     uint64_t *samples, GError **error)
+{
+    g_autoptr(GArray) updates = g_array_new(false, true, sizeof(Update));
+    g_array_set_clear_func(updates, update_clear);
+    for (size_t i = 0; i < nodes->len; i++) {
+        g_array_set_size(updates, updates->len + 1);
+        if (!prepare(&g_array_index(updates, Update, i), updating, nodes->pdata[i], samples, error))
+            return false;
+    }
+    if (!score(updates, updating, error))
+        return false;
+    for (size_t i = 0; i < updates->len; i++) {
+        Update *update = &g_array_index(updates, Update, i);
+        if (!update->watch)
+            continue;
+        FsNodeRecord *record = update->result->record =
+            fs_watch_finish(g_steal_pointer(&update->watch));
+        fs_compare_partners(record);
+        if (!fs_profile_write(updating->shelf, record, error))
+            return false;
+        fs_record_drop_profiles(record);
+        g_ptr_array_add(updated, g_steal_pointer(&update->result));
+    }
+    return true;
+}

@@ -1,0 +1,42 @@
+/* Where a store's entries are kept: values by key, changed all together or not at all. This is all
+ * that a back end provides; docs/store.md says what the entries hold. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { FS_STORE_FORMAT = 1 };
+
+typedef struct FsShelf FsShelf;
+
+/* Between `begin` and its end, reads see one moment, and any thread may call the next three. */
+typedef struct {
+    bool (*begin)(FsShelf *shelf, bool to_write, GError **error);
+    /* Sets `value` to NULL if there is no such key. */
+    bool (*get)(FsShelf *shelf, const char *key, GBytes **value, GError **error);
+    bool (*put)(FsShelf *shelf, const char *key, const GByteArray *value, GError **error);
+    bool (*remove)(FsShelf *shelf, const char *key, GError **error);
+    bool (*commit)(FsShelf *shelf, GError **error);
+    /* Ends it and keeps nothing. Does nothing if it has ended. */
+    void (*abandon)(FsShelf *shelf);
+    void (*close)(FsShelf *shelf);
+} FsShelfOperations;
+
+struct FsShelf {
+    const FsShelfOperations *to;
+    char *place;
+};
+
+typedef enum {
+    FS_SHELF_REOPEN, /* one that this process has opened before */
+    FS_SHELF_OPEN,   /* one that exists; it is checked for damage */
+    FS_SHELF_CREATE, /* the same, or else a new one */
+} FsShelfAccess;
+
+/* A file that is damaged, newer or no store is refused untouched. */
+FsShelf *fs_shelf_open(const char *place, FsShelfAccess access, GError **error);
+void fs_shelf_close(FsShelf *shelf);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsShelf, fs_shelf_close)
+
+/* Sets the error and returns false. */
+bool fs_shelf_damaged(const FsShelf *shelf, const char *detail, GError **error);

@@ -1,0 +1,257 @@
+/* One SQLite file in WAL mode, so that an import and a server can share it. Its application_id
+ * marks it as ours, its user_version is the format, and its one table is in SCHEMA. SQLite checks
+ * its own structure but not what rows hold, so each row has a CRC-32 of its key and value. */
+#include "store/shelf_sqlite.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sqlite3.h>
+#include <stdint.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "base/error.h"
+
+enum { APPLICATION_ID = 0x4653544c /* FSTL */, PATIENCE_MS = 10000 };
+
+/* A larger file would take too long to check whole, so its entries are checked as they are read. */
+#define MOST_CHECKED_BYTES (INT64_C(1) << 30)
+
+#define SCHEMA                                                                                     \
+    "CREATE TABLE entries (key TEXT PRIMARY KEY, crc INTEGER NOT NULL, value BLOB NOT NULL)"
+
+enum { GET, PUT, REMOVE, STATEMENTS };
+
+typedef struct {
+    FsShelf shelf;
+    sqlite3 *db;
+    sqlite3_stmt *statements[STATEMENTS];
+    pthread_mutex_t lock;
+} Shelf;
+
+static bool fail(const Shelf *shelf, GError **error)
+{
+    const char *path = shelf->shelf.place;
+    int cause = sqlite3_system_errno(shelf->db);
+    switch (sqlite3_errcode(shelf->db)) {
+    case SQLITE_NOTADB:
+        return fs_fail(error, FS_ERROR_STORE,
+                       "%s is not a Forestall store, or its start is damaged", path);
+    case SQLITE_CORRUPT:
+    case SQLITE_ERROR:
+        return fs_shelf_damaged(&shelf->shelf, sqlite3_errmsg(shelf->db), error);
+    case SQLITE_BUSY:
+        return fs_fail(error, FS_ERROR_BUSY, "an import is writing to %s; try again when it ends",
+                       path);
+    case SQLITE_FULL:
+        return fs_fail(error, FS_ERROR_SYSTEM, "the disk of %s is full; nothing was stored", path);
+    default:
+        return fs_fail(error, FS_ERROR_SYSTEM, "cannot use %s: %s%s%s", path,
+                       sqlite3_errmsg(shelf->db), cause ? ": " : "",
+                       cause ? g_strerror(cause) : "");
+    }
+}
+
+static bool execute(Shelf *shelf, const char *sql, GError **error)
+{
+    return sqlite3_exec(shelf->db, sql, NULL, NULL, NULL) == SQLITE_OK || fail(shelf, error);
+}
+
+static int64_t checksum(const char *key, const void *value, size_t size)
+{
+    uLong crc = crc32_z(0, (const Bytef *)key, strlen(key));
+    return (int64_t)(size ? crc32_z(crc, value, size) : crc);
+}
+
+/* The row starts with its crc and its value. */
+static bool check_row(const Shelf *shelf, sqlite3_stmt *row, const char *key, GError **error)
+{
+    const void *value = sqlite3_column_blob(row, 1);
+    return checksum(key, value, (size_t)sqlite3_column_bytes(row, 1)) ==
+               sqlite3_column_int64(row, 0) ||
+           fs_shelf_damaged(&shelf->shelf, key, error);
+}
+
+static sqlite3_stmt *take_statement(Shelf *shelf, int which, const char *key)
+{
+    pthread_mutex_lock(&shelf->lock);
+    sqlite3_bind_text(shelf->statements[which], 1, key, -1, SQLITE_STATIC);
+    return shelf->statements[which];
+}
+
+static bool release_statement(Shelf *shelf, sqlite3_stmt *statement, bool done)
+{
+    sqlite3_reset(statement);
+    pthread_mutex_unlock(&shelf->lock);
+    return done;
+}
+
+static bool get(FsShelf *base, const char *key, GBytes **value, GError **error)
+{
+    Shelf *shelf = (Shelf *)base;
+    sqlite3_stmt *row = take_statement(shelf, GET, key);
+    int status = sqlite3_step(row);
+    bool done = status == SQLITE_ROW ? check_row(shelf, row, key, error)
+                                     : status == SQLITE_DONE || fail(shelf, error);
+    *value = done && status == SQLITE_ROW
+                 ? g_bytes_new(sqlite3_column_blob(row, 1), (size_t)sqlite3_column_bytes(row, 1))
+                 : NULL;
+    return release_statement(shelf, row, done);
+}
+
+/* After some errors SQLite rolls back by itself, and would then commit each further change alone.
+ */
+static bool change(Shelf *shelf, sqlite3_stmt *statement, GError **error)
+{
+    bool done = sqlite3_get_autocommit(shelf->db)
+                    ? fs_fail(error, FS_ERROR_SYSTEM,
+                              "cannot write %s, whose disk may be full; nothing was stored",
+                              shelf->shelf.place)
+                    : sqlite3_step(statement) == SQLITE_DONE || fail(shelf, error);
+    return release_statement(shelf, statement, done);
+}
+
+static bool put(FsShelf *base, const char *key, const GByteArray *value, GError **error)
+{
+    int64_t crc = checksum(key, value->data, value->len);
+    sqlite3_stmt *statement = take_statement((Shelf *)base, PUT, key);
+    sqlite3_bind_int64(statement, 2, crc);
+    if (sqlite3_bind_blob64(statement, 3, value->len ? (void *)value->data : "", value->len,
+                            SQLITE_STATIC) != SQLITE_OK)
+        return release_statement((Shelf *)base, statement, fail((Shelf *)base, error));
+    return change((Shelf *)base, statement, error);
+}
+
+static bool remove_entry(FsShelf *base, const char *key, GError **error)
+{
+    return change((Shelf *)base, take_statement((Shelf *)base, REMOVE, key), error);
+}
+
+static bool begin(FsShelf *base, bool to_write, GError **error)
+{
+    return execute((Shelf *)base, to_write ? "BEGIN IMMEDIATE" : "BEGIN", error);
+}
+
+static bool commit(FsShelf *base, GError **error)
+{
+    return execute((Shelf *)base, "COMMIT", error);
+}
+
+static void abandon(FsShelf *base)
+{
+    if (!sqlite3_get_autocommit(((Shelf *)base)->db))
+        execute((Shelf *)base, "ROLLBACK", NULL);
+}
+
+static void close_shelf(FsShelf *base)
+{
+    Shelf *shelf = (Shelf *)base;
+    for (int i = 0; i < STATEMENTS; i++)
+        sqlite3_finalize(shelf->statements[i]);
+    sqlite3_close(shelf->db);
+    g_free(base->place);
+    g_free(shelf);
+}
+
+static bool ask(Shelf *shelf, const char *sql, int64_t *answer, GError **error)
+{
+    sqlite3_stmt *row = NULL;
+    bool done = (sqlite3_prepare_v2(shelf->db, sql, -1, &row, NULL) == SQLITE_OK &&
+                 sqlite3_step(row) == SQLITE_ROW) ||
+                fail(shelf, error);
+    *answer = done ? sqlite3_column_int64(row, 0) : 0;
+    sqlite3_finalize(row);
+    return done;
+}
+
+static bool check_whole(Shelf *shelf, GError **error)
+{
+    int64_t sound = false;
+    if (!ask(shelf, "SELECT integrity_check = 'ok' FROM pragma_integrity_check(1)", &sound, error))
+        return false;
+    if (!sound)
+        return fs_shelf_damaged(&shelf->shelf, "SQLite's integrity check", error);
+    sqlite3_stmt *row = NULL;
+    int status =
+        sqlite3_prepare_v2(shelf->db, "SELECT crc, value, key FROM entries", -1, &row, NULL);
+    while (sound && (status == SQLITE_OK || status == SQLITE_ROW) &&
+           (status = sqlite3_step(row)) == SQLITE_ROW) {
+        const char *key = (const char *)sqlite3_column_text(row, 2);
+        sound = check_row(shelf, row, key ? key : "", error);
+    }
+    sound = sound && (status == SQLITE_DONE || fail(shelf, error));
+    sqlite3_finalize(row);
+    return sound;
+}
+
+static bool create(Shelf *shelf, GError **error)
+{
+    g_autofree char *sql = g_strdup_printf("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; "
+                                           "BEGIN IMMEDIATE; PRAGMA application_id = %d; "
+                                           "PRAGMA user_version = %d; " SCHEMA "; COMMIT",
+                                           APPLICATION_ID, FS_STORE_FORMAT);
+    return execute(shelf, sql, error);
+}
+
+static bool check_or_create(Shelf *shelf, FsShelfAccess access, int64_t bytes, GError **error)
+{
+    const char *path = shelf->shelf.place;
+    int64_t application, format, tables;
+    if (!ask(shelf, "PRAGMA application_id", &application, error) ||
+        !ask(shelf, "PRAGMA user_version", &format, error))
+        return false;
+    if (application == APPLICATION_ID && format > FS_STORE_FORMAT)
+        return fs_fail(
+            error, FS_ERROR_STORE,
+            "%s has store format %d, and this release reads up to %d; use a newer Forestall", path,
+            (int)format, FS_STORE_FORMAT);
+    if (!ask(shelf, "SELECT count(*) FROM sqlite_schema", &tables, error))
+        return false;
+    if (application == 0 && format == 0 && tables == 0 && access == FS_SHELF_CREATE)
+        return create(shelf, error);
+    if (application != APPLICATION_ID || format < 1)
+        return fs_fail(error, FS_ERROR_STORE, "%s is not a Forestall store", path);
+    return access == FS_SHELF_REOPEN || bytes > MOST_CHECKED_BYTES || check_whole(shelf, error);
+}
+
+static bool prepare(Shelf *shelf, GError **error)
+{
+    static const char *const sql[STATEMENTS] = {
+        [GET] = "SELECT crc, value FROM entries WHERE key = ?",
+        [PUT] = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)",
+        [REMOVE] = "DELETE FROM entries WHERE key = ?",
+    };
+    for (int i = 0; i < STATEMENTS; i++)
+        if (sqlite3_prepare_v2(shelf->db, sql[i], -1, &shelf->statements[i], NULL) != SQLITE_OK)
+            return fail(shelf, error);
+    return execute(
+        shelf,
+        "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 0",
+        error);
+}
+
+FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **error)
+{
+    static const FsShelfOperations operations = {begin,  get,     put,        remove_entry,
+                                                 commit, abandon, close_shelf};
+    struct stat status = {0};
+    if (stat(path, &status) != 0 && (errno != ENOENT || access != FS_SHELF_CREATE)) {
+        fs_fail(error, FS_ERROR_SYSTEM, "cannot open %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    Shelf *shelf = g_new(Shelf, 1);
+    *shelf = (Shelf){{&operations, g_strdup(path)}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    g_autoptr(FsShelf) base = &shelf->shelf;
+    /* SQLite gives names such as ":memory:" and "file:x" a meaning, unless they are in a folder. */
+    g_autofree char *file = g_strconcat(path[0] == '/' ? "" : "./", path, NULL);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                (access == FS_SHELF_CREATE ? SQLITE_OPEN_CREATE : 0);
+    if (sqlite3_open_v2(file, &shelf->db, flags, NULL) != SQLITE_OK) {
+        fail(shelf, error);
+        return NULL;
+    }
+    sqlite3_busy_timeout(shelf->db, PATIENCE_MS);
+    return check_or_create(shelf, access, status.st_size, error) && prepare(shelf, error)
+               ? g_steal_pointer(&base)
+               : NULL;
+}
