@@ -3,3 +3,6 @@ target_link_libraries(detector_speed PRIVATE fs_detect)
 
 add_executable(tune_driver tune_driver.c)
 target_link_libraries(tune_driver PRIVATE fs_evaluate)
+
+add_executable(map_speed map_speed.c)
+target_link_libraries(map_speed PRIVATE fs_project)

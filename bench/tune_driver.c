@@ -37,7 +37,7 @@ static bool load(const char *path, GTimeZone *zone, GPtrArray *nodes, GError **e
                                              &(FsInputOptions){.zone = zone, .threads = 1}, error);
     if (!input || !fs_input_load(input, 0, nodes, error))
         return false;
-    fs_node_take_series(nodes->pdata[nodes->len - 1], "label", &(FsSeries){0});
+    g_array_unref(fs_node_take_series(nodes->pdata[nodes->len - 1], "label"));
     return true;
 }
 

@@ -1,6 +1,5 @@
 #include "cli/command.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -34,20 +33,10 @@ void fs_command_tell(const char *prefix, const char *message)
     fprintf(stderr, "%s\n", line->str);
 }
 
-bool fs_command_duration(const char *option, const char *text, int64_t *seconds, GError **error)
+void fs_command_tell_all(const GPtrArray *notes)
 {
-    return !text || fs_duration_parse(text, seconds) ||
-           fs_fail(error, FS_ERROR_USAGE, "%s takes a duration such as 90s, 5m or 14d, not \"%s\"",
-                   option, text);
-}
-
-bool fs_command_count(const char *option, const char *text, int64_t least, int64_t most,
-                      int64_t *count, GError **error)
-{
-    return !text || g_ascii_string_to_signed(text, 10, least, most, count, NULL) ||
-           fs_fail(error, FS_ERROR_USAGE,
-                   "%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"", option,
-                   least, most, text);
+    for (size_t i = 0; i < notes->len; i++)
+        fs_command_tell("", notes->pdata[i]);
 }
 
 bool fs_command_time(const char *option, const char *text, GTimeZone *zone, FsTime *time,
@@ -56,22 +45,4 @@ bool fs_command_time(const char *option, const char *text, GTimeZone *zone, FsTi
     g_autoptr(GError) cause = NULL;
     return !text || fs_time_parse(text, zone, time, &cause) ||
            fs_fail(error, FS_ERROR_USAGE, "%s: %s", option, cause->message);
-}
-
-bool fs_command_choice(const char *option, const char *text, const char *choices, int *choice,
-                       GError **error)
-{
-    if (!text)
-        return true;
-    g_auto(GStrv) names = g_strsplit(choices, "|", -1);
-    for (int i = 0; names[i]; i++) {
-        if (g_ascii_strcasecmp(text, names[i]) == 0) {
-            *choice = i;
-            return true;
-        }
-    }
-    g_autofree char *last = g_steal_pointer(&names[g_strv_length(names) - 1]);
-    g_autofree char *others = g_strjoinv(", ", names);
-    return fs_fail(error, FS_ERROR_USAGE, "%s takes %s or %s, not \"%s\"", option, others, last,
-                   text);
 }

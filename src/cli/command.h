@@ -5,12 +5,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/option.h"
 #include "base/time.h"
 
 /* A subcommand gets the arguments from its own name on. FS_ERROR_USAGE exits with 2, others 1. */
 typedef bool (*FsCommand)(int argc, char **argv, GError **error);
 
 bool fs_command_scan(int argc, char **argv, GError **error);
+bool fs_command_serve(int argc, char **argv, GError **error);
+bool fs_command_import(int argc, char **argv, GError **error);
+bool fs_command_export(int argc, char **argv, GError **error);
 bool fs_command_evaluate(int argc, char **argv, GError **error);
 bool fs_command_simulate(int argc, char **argv, GError **error);
 
@@ -28,14 +32,8 @@ bool fs_command_parse(const FsCommandHelp *help, const GOptionEntry *const *list
 /* Prints a line on standard error. */
 void fs_command_tell(const char *prefix, const char *message);
 
-/* These read an option's value. NULL, for not given, leaves the result alone. */
+void fs_command_tell_all(const GPtrArray *notes);
 
-bool fs_command_duration(const char *option, const char *text, int64_t *seconds, GError **error);
-bool fs_command_count(const char *option, const char *text, int64_t least, int64_t most,
-                      int64_t *count, GError **error);
+/* Like those of base/option.h. */
 bool fs_command_time(const char *option, const char *text, GTimeZone *zone, FsTime *time,
                      GError **error);
-
-/* `choices` reads "table|json|csv", and the result counts from 0. */
-bool fs_command_choice(const char *option, const char *text, const char *choices, int *choice,
-                       GError **error);

@@ -59,7 +59,7 @@ bool fs_command_evaluate(int argc, char **argv, GError **error)
     g_auto(FsScoringSetup) setup = {0};
     int format = TABLE;
     if (!fs_setup_parse(&setup, &help, own, argc, argv, error) ||
-        !fs_command_choice("--format", format_text, "table|json", &format, error) ||
+        !fs_option_choice("--format", format_text, "table|json", &format, error) ||
         !fs_output_check_name("--svg", svg_path, error))
         return false;
     if (!label || !*label)
@@ -71,10 +71,8 @@ bool fs_command_evaluate(int argc, char **argv, GError **error)
         return false;
     (format == TABLE ? fs_accuracy_table : fs_accuracy_json)(&evaluation, stdout);
     fflush(stdout);
-    const GArray *skipped = fs_input_skipped(input);
-    for (size_t i = 0; i < skipped->len; i++) {
-        g_autofree char *note = fs_skipped_note(&g_array_index(skipped, FsSkipped, i));
-        fs_command_tell("", note);
-    }
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    fs_input_notes(input, notes);
+    fs_command_tell_all(notes);
     return true;
 }

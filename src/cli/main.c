@@ -11,6 +11,9 @@ static const struct {
     FsCommand run;
 } commands[] = {
     {"scan", "Find, rank and explain the incidents in metric files", fs_command_scan},
+    {"serve", "Explore them in the web workbench", fs_command_serve},
+    {"import", "Score metric files and add them to a store", fs_command_import},
+    {"export", "Write a store's samples as CSV", fs_command_export},
     {"evaluate", "Measure the detectors against your own labels", fs_command_evaluate},
     {"simulate", "Write a synthetic fleet with known faults, as CSV", fs_command_simulate},
 };
@@ -24,7 +27,7 @@ static void print_usage(FILE *out)
         fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].job);
     fputs("\nExamples:\n"
           "  forestall scan metrics/\n"
-          "  forestall simulate | forestall scan -\n"
+          "  forestall serve --demo\n"
           "  forestall scan --help\n",
           out);
 }

@@ -78,10 +78,10 @@ bool fs_command_scan(int argc, char **argv, GError **error)
     g_auto(FsScoringSetup) setup = {0};
     int format = TABLE;
     if (!fs_setup_parse(&setup, &help, own, argc, argv, error) ||
-        !fs_command_choice("--format", format_text, "table|json|csv", &format, error))
+        !fs_option_choice("--format", format_text, "table|json|csv", &format, error))
         return false;
     int64_t top = format == TABLE ? TABLE_ROWS : INT32_MAX;
-    if (!fs_command_count("--top", top_text, 1, INT32_MAX, &top, error) ||
+    if (!fs_option_count("--top", top_text, 1, INT32_MAX, &top, error) ||
         !fs_output_check_name("--scores", scores_path, error))
         return false;
 
@@ -95,7 +95,6 @@ bool fs_command_scan(int argc, char **argv, GError **error)
     else
         (format == JSON ? fs_report_json : fs_report_csv)(&report, stdout);
     fflush(stdout);
-    for (size_t i = 0; i < report.notes->len; i++)
-        fs_command_tell("", report.notes->pdata[i]);
+    fs_command_tell_all(report.notes);
     return true;
 }

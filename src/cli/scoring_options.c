@@ -2,9 +2,9 @@
 
 #include <float.h>
 #include <math.h>
-#include <sched.h>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "detect/clouddet.h"
 
 enum { MOST_THREADS = 1024, PATTERNS = 3, LONGEST_STEP = 366 * FS_DAY };
@@ -34,7 +34,7 @@ static bool read_number(const char *text, double *number)
 static bool read_aggregate(const char *text, FsDetectorOptions *options, GError **error)
 {
     int choice = FS_AGGREGATE_WEIGHTED;
-    if (fs_command_choice("", text, "mean|max|min", &choice, NULL)) {
+    if (fs_option_choice("", text, "mean|max|min", &choice, NULL)) {
         options->aggregate = (FsAggregate)choice;
         return true;
     }
@@ -63,9 +63,9 @@ static bool read_detector(const Arguments *given, FsScanOptions *scan, GError **
     int64_t window = FS_CLOUDDET_DEFAULT_WINDOW;
     scoring->detector_options =
         (FsDetectorOptions){.weights = {1.F / 3, 1.F / 3, 1.F / 3}, .tuning = &fs_default_tuning};
-    if (!fs_command_choice("--detector", given->detector, "online|clouddet", &clouddet, error) ||
-        !fs_command_count("--window", given->window, FS_CLOUDDET_LEAST_WINDOW,
-                          FS_CLOUDDET_MOST_WINDOW, &window, error) ||
+    if (!fs_option_choice("--detector", given->detector, "online|clouddet", &clouddet, error) ||
+        !fs_option_count("--window", given->window, FS_CLOUDDET_LEAST_WINDOW,
+                         FS_CLOUDDET_MOST_WINDOW, &window, error) ||
         !read_aggregate(given->aggregate, &scoring->detector_options, error))
         return false;
     if (shapes_clouddet && !clouddet)
@@ -95,7 +95,7 @@ static bool read_times(const Arguments *given, FsScanOptions *scan, GError **err
     FsTime from = INT64_MIN, to = INT64_MAX - 1;
     if (!fs_command_time("--from", given->from, scoring->zone, &from, error) ||
         !fs_command_time("--to", given->to, scoring->zone, &to, error) ||
-        !fs_command_duration("--step", given->step, &scoring->grid.step, error))
+        !fs_option_duration("--step", given->step, &scoring->grid.step, error))
         return false;
     if (scoring->grid.step > LONGEST_STEP)
         return fs_fail(error, FS_ERROR_USAGE, "--step takes at most %dd, not \"%s\"",
@@ -105,21 +105,17 @@ static bool read_times(const Arguments *given, FsScanOptions *scan, GError **err
     return from <= to || fs_fail(error, FS_ERROR_USAGE, "--from is later than --to");
 }
 
-/* Those that this process may run on. */
-static int processors(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MOST_THREADS;
-}
-
 bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOptionEntry *own,
                     int argc, char **argv, GError **error)
 {
     g_auto(Arguments) given = {0};
     const GOptionArg text = G_OPTION_ARG_STRING, texts = G_OPTION_ARG_STRING_ARRAY;
-    const GOptionEntry entries[] = {
+    const GOptionEntry range[] = {
         {"from", 0, 0, text, &given.from, "Report from this time; learn from before it", "TIME"},
         {"to", 0, 0, text, &given.to, "Report up to this time", "TIME"},
+        G_OPTION_ENTRY_NULL,
+    };
+    const GOptionEntry entries[] = {
         {"timezone", 0, 0, text, &given.timezone, "Of local days, and times with no zone (UTC)",
          "ZONE"},
         {"step", 0, 0, text, &given.step, "Length of a grid cell (each series' own)", "D"},
@@ -137,18 +133,23 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &setup->sources, NULL, NULL},
         G_OPTION_ENTRY_NULL,
     };
-    int64_t threads = MIN(processors(), (int)g_get_num_processors());
-    if (!fs_command_parse(help, (const GOptionEntry *[]){own, entries, NULL}, argc, argv, error) ||
+    int64_t threads = fs_processors();
+    if (!fs_command_parse(
+            help, (const GOptionEntry *[]){own, entries, setup->stores ? NULL : range, NULL}, argc,
+            argv, error) ||
         !read_detector(&given, &setup->scan, error) || !read_times(&given, &setup->scan, error) ||
-        !fs_command_count("--threads", given.threads, 1, MOST_THREADS, &threads, error))
+        !fs_option_count("--threads", given.threads, 1, MOST_THREADS, &threads, error))
         return false;
     setup->detector_given = given.detector;
     setup->threshold_given = given.threshold;
+    setup->scoring_given = given.timezone || given.step || given.detector || given.window ||
+                           given.aggregate || given.threshold || setup->counters || setup->gauges;
     setup->scan.threads = (int)threads;
     setup->scan.scoring.grid.kinds =
         (FsKindRules){(const char *const *)setup->counters, (const char *const *)setup->gauges};
-    return setup->sources || fs_fail(error, FS_ERROR_USAGE,
-                                     "name a file, a folder, an archive, or - for standard input");
+    return setup->sources || setup->needs_no_source ||
+           fs_fail(error, FS_ERROR_USAGE,
+                   "name a file, a folder, an archive, or - for standard input");
 }
 
 void fs_setup_clear(FsScoringSetup *setup)
@@ -157,6 +158,7 @@ void fs_setup_clear(FsScoringSetup *setup)
     g_strfreev(setup->metrics);
     g_strfreev(setup->counters);
     g_strfreev(setup->gauges);
+    fs_settings_clear(&setup->settings);
     g_clear_pointer(&setup->scan.scoring.zone, g_time_zone_unref);
 }
 

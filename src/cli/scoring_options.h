@@ -3,11 +3,17 @@
 
 #include "cli/command.h"
 #include "pipeline/scan.h"
+#include "store/stored.h"
 
 typedef struct {
+    /* Set by the command. One that stores takes no range. */
+    bool stores, needs_no_source;
+
     GStrv sources, metrics, counters, gauges;
     bool detector_given, threshold_given;
-    FsScanOptions scan; /* without `progress` and `cells` */
+    bool scoring_given;  /* any option that a store keeps */
+    FsSettings settings; /* of a store, once it is open */
+    FsScanOptions scan;  /* without `progress` and `cells` */
 } FsScoringSetup;
 
 /* Reads these options and the command's `own`. */

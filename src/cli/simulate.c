@@ -70,13 +70,13 @@ static bool read_fleet(const Arguments *given, FsSimOptions *fleet, GError **err
 {
     int64_t metrics = fleet->metrics, seed = (int64_t)fleet->seed;
     int bursty = fleet->bursty;
-    if (!fs_command_count("--nodes", given->nodes, 1, FS_SIM_MOST_NODES, &fleet->nodes, error) ||
-        !fs_command_count("--metrics", given->metrics, 1, FS_SIM_MOST_METRICS, &metrics, error) ||
-        !fs_command_count("--seed", given->seed, 0, INT64_MAX, &seed, error) ||
-        !fs_command_duration("--duration", given->duration, &fleet->duration, error) ||
-        !fs_command_duration("--step", given->step, &fleet->step, error) ||
+    if (!fs_option_count("--nodes", given->nodes, 1, FS_SIM_MOST_NODES, &fleet->nodes, error) ||
+        !fs_option_count("--metrics", given->metrics, 1, FS_SIM_MOST_METRICS, &metrics, error) ||
+        !fs_option_count("--seed", given->seed, 0, INT64_MAX, &seed, error) ||
+        !fs_option_duration("--duration", given->duration, &fleet->duration, error) ||
+        !fs_option_duration("--step", given->step, &fleet->step, error) ||
         !read_start(given->start, &fleet->start, error) ||
-        !fs_command_choice("--noise", given->noise, "normal|bursty", &bursty, error))
+        !fs_option_choice("--noise", given->noise, "normal|bursty", &bursty, error))
         return false;
     fleet->bursty = bursty;
     fleet->metrics = (int)metrics;
@@ -95,7 +95,7 @@ static FsSimulation *plan(const Arguments *given, GError **error)
         return NULL;
     int64_t faults = fs_sim_default_faults(fleet.nodes);
     int64_t most_faults = MIN(fleet.nodes, FS_SIM_MOST_FAULTS);
-    if (!fs_command_count("--faults", given->faults, 0, most_faults, &faults, error))
+    if (!fs_option_count("--faults", given->faults, 0, most_faults, &faults, error))
         return NULL;
     g_autoptr(FsSimulation) simulation = fs_simulation_new(&fleet, faults);
     if (given->faults && fs_simulation_fault_count(simulation) < faults) {
@@ -154,8 +154,8 @@ bool fs_command_simulate(int argc, char **argv, GError **error)
     g_auto(Arguments) given = {0};
     int long_format = false, time_order = false;
     if (!parse_arguments(argc, argv, &given, error) ||
-        !fs_command_choice("--format", given.format, "wide|long", &long_format, error) ||
-        !fs_command_choice("--order", given.order, "node|time", &time_order, error))
+        !fs_option_choice("--format", given.format, "wide|long", &long_format, error) ||
+        !fs_option_choice("--order", given.order, "node|time", &time_order, error))
         return false;
     g_autoptr(FsSimulation) simulation = plan(&given, error);
     return simulation && (!given.truth || write_truth(simulation, given.truth, error)) &&

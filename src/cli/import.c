@@ -1,0 +1,32 @@
+#include "base/error.h"
+#include "cli/storing.h"
+
+static const FsCommandHelp help = {
+    .arguments = "SOURCE... --db FILE",
+    .summary = "Scores the sources and adds them to a store, which it creates if need be.\n"
+               "They may be newer or older than what it holds, or the same again.",
+    .examples = "  forestall import exports/ --db fleet.db\n"
+                "  forestall import today.csv --db fleet.db && forestall serve --db fleet.db\n",
+};
+
+bool fs_command_import(int argc, char **argv, GError **error)
+{
+    g_autofree char *place = NULL;
+    const GOptionEntry own[] = {
+        {"db", 0, 0, G_OPTION_ARG_FILENAME, &place, "The store", "FILE"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(FsScoringSetup) setup = {.stores = true};
+    if (!fs_setup_parse(&setup, &help, own, argc, argv, error))
+        return false;
+    if (!place)
+        return fs_fail(error, FS_ERROR_USAGE, "name the store with --db");
+    bool is_new = !g_file_test(place, G_FILE_TEST_EXISTS);
+    FsShelf *shelf = fs_storing_open(&setup, place, FS_SHELF_CREATE, error);
+    bool done = shelf && fs_storing_import(&setup, shelf, stdout, error);
+    bool is_unused = !done && is_new && shelf && fs_storing_is_empty(shelf);
+    fs_shelf_close(shelf);
+    if (is_unused)
+        remove(place);
+    return done;
+}

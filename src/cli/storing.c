@@ -1,0 +1,56 @@
+#include "cli/storing.h"
+
+#include "pipeline/import.h"
+#include "pipeline/settings.h"
+#include "report/report.h"
+#include "report/text.h"
+
+FsShelf *fs_storing_open(FsScoringSetup *setup, const char *place, FsShelfAccess access,
+                         GError **error)
+{
+    g_autoptr(FsShelf) shelf = fs_shelf_open(place, access, error);
+    int64_t generation = 0;
+    if (!shelf || !fs_stored_settings(shelf, &setup->settings, &generation, error))
+        return NULL;
+    bool agreed =
+        generation == 0 ||
+        (setup->scoring_given ? fs_settings_check(&setup->settings, &setup->scan, place, error)
+                              : fs_settings_apply(&setup->settings, &setup->scan, error));
+    return agreed ? g_steal_pointer(&shelf) : NULL;
+}
+
+static FsInput *import(const FsScoringSetup *setup, FsShelf *shelf, FsImported *imported,
+                       GError **error)
+{
+    g_autoptr(FsProgress) progress = fs_progress_new();
+    g_autoptr(FsInput) input = fs_setup_open_input(setup, NULL, progress, error);
+    FsScanOptions options = setup->scan;
+    options.progress = progress;
+    return input && fs_import(shelf, input, &options, imported, error) ? g_steal_pointer(&input)
+                                                                       : NULL;
+}
+
+bool fs_storing_import(const FsScoringSetup *setup, FsShelf *shelf, FILE *out, GError **error)
+{
+    FsImported imported;
+    g_autoptr(FsInput) input = import(setup, shelf, &imported, error);
+    if (!input)
+        return false;
+    char counts[4][FS_COUNT_TEXT_SIZE];
+    fprintf(
+        out,
+        "New samples: %s. Nodes changed: %s. Incidents in the store: %s, %s of them critical.\n",
+        fs_text_count(imported.samples, counts[0]), fs_text_count(imported.nodes, counts[1]),
+        fs_text_count(imported.incidents, counts[2]), fs_text_count(imported.critical, counts[3]));
+    fflush(out);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    fs_input_notes(input, notes);
+    fs_command_tell_all(notes);
+    return true;
+}
+
+bool fs_storing_is_empty(FsShelf *shelf)
+{
+    int64_t generation = 0;
+    return fs_stored_generation(shelf, &generation, NULL) && generation == 0;
+}

@@ -1,0 +1,15 @@
+/* What `import` and `serve` share. */
+#pragma once
+
+#include "cli/scoring_options.h"
+#include "store/shelf.h"
+
+/* Opens the store. If it has settings, the setup takes them over, or must have been given the same.
+ */
+FsShelf *fs_storing_open(FsScoringSetup *setup, const char *place, FsShelfAccess access,
+                         GError **error);
+
+/* Imports the setup's sources, and says on `out` what came of it. */
+bool fs_storing_import(const FsScoringSetup *setup, FsShelf *shelf, FILE *out, GError **error);
+
+bool fs_storing_is_empty(FsShelf *shelf);

@@ -1,0 +1,20 @@
+/* An FsHandler for each operation of docs/openapi.yaml. */
+#pragma once
+
+#include "server/call.h"
+
+bool fs_api_fleet(FsCall *call, GError **error);
+bool fs_api_places(FsCall *call, GError **error);
+bool fs_api_timeline(FsCall *call, GError **error);
+bool fs_api_nodes(FsCall *call, GError **error);
+bool fs_api_calendar(FsCall *call, GError **error);
+bool fs_api_series(FsCall *call, GError **error);
+bool fs_api_incidents(FsCall *call, GError **error);
+bool fs_api_evidence(FsCall *call, GError **error);
+bool fs_api_mark(FsCall *call, GError **error);
+bool fs_api_unmark(FsCall *call, GError **error);
+bool fs_api_map(FsCall *call, GError **error);
+bool fs_api_files(FsCall *call, GError **error);
+
+/* The one that the path names. */
+const FsIncidentEntry *fs_call_incident(const FsCall *call, GError **error);
