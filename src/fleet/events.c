@@ -131,6 +131,30 @@ static void claim(const Burst *burst, FsIncident *incidents, uint32_t *events, g
     }
 }
 
+static guint hash_member(const void *incident)
+{
+    return g_direct_hash(((const FsIncident *)incident)->node) * 31 +
+           ((const FsIncident *)incident)->event;
+}
+
+static gboolean is_same_member(const void *left, const void *right)
+{
+    const FsIncident *a = left, *b = right;
+    return a->node == b->node && a->event == b->event;
+}
+
+/* A node can have two incidents in one event. */
+static void count_nodes(GArray *incidents, uint32_t events)
+{
+    FsIncident *all = (FsIncident *)incidents->data;
+    g_autofree uint32_t *sizes = g_new0(uint32_t, events + 1);
+    g_autoptr(GHashTable) members = g_hash_table_new(hash_member, is_same_member);
+    for (guint i = 0; i < incidents->len; i++)
+        sizes[all[i].event] += all[i].event && g_hash_table_add(members, &all[i]);
+    for (guint i = 0; i < incidents->len; i++)
+        all[i].event_nodes = sizes[all[i].event];
+}
+
 uint32_t fs_link_events(GArray *incidents)
 {
     FsIncident *all = (FsIncident *)incidents->data;
@@ -157,5 +181,6 @@ uint32_t fs_link_events(GArray *incidents)
             numbers[all[i].event] = ++events;
         all[i].event = numbers[all[i].event];
     }
+    count_nodes(incidents, events);
     return events;
 }

@@ -1,6 +1,8 @@
 /* An incident is the findings of one node that belong together. */
 #pragma once
 
+#include <math.h>
+
 #include "fleet/record.h"
 
 typedef enum { FS_SPIKE, FS_TREND, FS_PERIODIC, FS_DIVERGENT, FS_SILENT } FsPattern;
@@ -13,6 +15,7 @@ typedef struct {
     double score; /* from 0 to 1 */
     bool critical;
     uint32_t event; /* from 1, shared with incidents of other nodes; or 0 */
+    uint32_t event_nodes;
 } FsIncident;
 
 static inline const FsFinding *fs_incident_lead(const FsIncident *incident)
@@ -20,11 +23,11 @@ static inline const FsFinding *fs_incident_lead(const FsIncident *incident)
     return incident->findings->pdata[0];
 }
 
-/* What it adds to its node's score. The square lets one grave incident outweigh many slight ones.
- */
+/* What it adds to its node's score. The square lets one grave incident outweigh many slight ones,
+ * and an event counts as more than one incident but far less than all of its own. */
 static inline double fs_incident_weight(const FsIncident *incident)
 {
-    return 100 * incident->score * incident->score;
+    return 100 * incident->score * incident->score / sqrt(MAX(incident->event_nodes, 1));
 }
 
 const char *fs_pattern_name(FsPattern pattern);

@@ -19,15 +19,6 @@ static int by_gravity(const void *left, const void *right)
     return (a->score < b->score) - (a->score > b->score);
 }
 
-/* Mean scores order the calm nodes. */
-static double node_score(const FsNodeRecord *node, const GArray *incidents, guint first)
-{
-    double score = fs_record_mean_score(node);
-    for (guint i = first; i < incidents->len; i++)
-        score += fs_incident_weight(&g_array_index(incidents, FsIncident, i));
-    return score;
-}
-
 FsRanking fs_rank(GPtrArray *records, int64_t from)
 {
     FsNodeRecord **nodes = (FsNodeRecord **)records->pdata;
@@ -37,13 +28,17 @@ FsRanking fs_rank(GPtrArray *records, int64_t from)
     fs_weigh_findings(nodes, records->len);
     fs_mark_commonplace(nodes, records->len);
     for (guint i = 0; i < records->len; i++) {
-        guint first = ranking.incidents->len;
         fs_incidents_gather(nodes[i], from, ranking.incidents);
-        nodes[i]->score = node_score(nodes[i], ranking.incidents, first);
+        /* Mean scores order the calm nodes. */
+        nodes[i]->score = fs_record_mean_score(nodes[i]);
     }
-    g_ptr_array_sort(records, by_node_score);
     g_array_sort(ranking.incidents, by_gravity);
     ranking.events = fs_link_events(ranking.incidents);
+    for (guint i = 0; i < ranking.incidents->len; i++) {
+        const FsIncident *incident = &g_array_index(ranking.incidents, FsIncident, i);
+        ((FsNodeRecord *)incident->node)->score += fs_incident_weight(incident);
+    }
+    g_ptr_array_sort(records, by_node_score);
     return ranking;
 }
 

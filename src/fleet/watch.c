@@ -127,6 +127,21 @@ static uint32_t liveliest_series(const FsNodeRecord *record)
     return 0;
 }
 
+/* A course is pieced together from several memories, and can stray past anything that was seen. */
+static void keep_expected_in_range(FsFinding *finding, const FsNodeRecord *record)
+{
+    const FsSeriesRecord *series = &record->series[finding->series];
+    float low = INFINITY, high = -INFINITY;
+    for (size_t i = fs_bucket_at(record->buckets, finding->start); i-- > 0;) {
+        low = series->detail[i].cells ? MIN(low, series->detail[i].trough) : low;
+        high = series->detail[i].cells ? MAX(high, series->detail[i].peak) : high;
+    }
+    if (finding->expected < series->origin + low && series->origin + low < finding->value)
+        finding->expected = series->origin + low;
+    if (finding->expected > series->origin + high && series->origin + high > finding->value)
+        finding->expected = series->origin + high;
+}
+
 /* What needs the samples, which are about to go. */
 static void describe_findings(FsWatch *watch)
 {
@@ -134,6 +149,8 @@ static void describe_findings(FsWatch *watch)
     uint32_t liveliest = liveliest_series(record);
     for (size_t i = 0; i < record->findings->len; i++) {
         FsFinding *finding = fs_record_finding(record, i);
+        if (i >= watch->inherited && !fs_form_is_silence(finding->form))
+            keep_expected_in_range(finding, record);
         if (fs_form_is_silence(finding->form))
             finding->series = liveliest;
         else

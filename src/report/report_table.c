@@ -57,20 +57,6 @@ static Row incident_row(const FsIncident *incident, size_t rank, size_t other_no
                   incident);
 }
 
-/* For each event, the number of nodes in it. */
-static size_t *event_sizes(const FsRanking *ranking)
-{
-    size_t *sizes = g_new0(size_t, ranking->events + 1);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < ranking->incidents->len; i++) {
-        const FsIncident *incident = &g_array_index(ranking->incidents, FsIncident, i);
-        if (incident->event)
-            sizes[incident->event] += g_hash_table_add(
-                seen, g_strdup_printf("%u %s", incident->event, incident->node->name));
-    }
-    return sizes;
-}
-
 /* Returns how many incidents have no row, and are in no event that has one. */
 static size_t list_rows(const FsReport *report, GArray *rows)
 {
@@ -78,7 +64,7 @@ static size_t list_rows(const FsReport *report, GArray *rows)
         (const char *[]){"#", "SEVERITY", "NODE", "START", "PATTERN", "SHAPE", "WHAT HAPPENED"},
         NULL);
     g_array_append_val(rows, heading);
-    g_autofree size_t *sizes = event_sizes(report->ranking);
+
     size_t left_out = 0;
     uint32_t last_event = 0;
     for (size_t i = 0; i < report->ranking->incidents->len; i++) {
@@ -91,7 +77,7 @@ static size_t list_rows(const FsReport *report, GArray *rows)
         }
         last_event = MAX(last_event, incident->event);
         Row row =
-            incident_row(incident, rows->len, incident->event ? sizes[incident->event] - 1 : 0);
+            incident_row(incident, rows->len, incident->event ? incident->event_nodes - 1 : 0);
         g_array_append_val(rows, row);
     }
     return left_out;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/text.h"
+#include "report/units.h"
 
 enum { MOST_NAMED = 2 };
 
@@ -37,6 +38,11 @@ static void append_amount(GString *out, double amount, const FsFinding *finding,
     double change = fabs(finding->value - finding->expected);
     /* Two digits of the change, and of a small number beside a large one. */
     double resolution = CLAMP(fabs(amount), change / 100, change) / 10;
+    bool is_nothing = fabs(amount) < change * 1e-4;
+    FsUnit unit = fs_unit_for(series, is_nothing ? 0 : amount);
+    amount /= unit.factor;
+    resolution =
+        unit.label && !is_nothing ? fmin(resolution / unit.factor, fabs(amount) / 10) : resolution;
     if (fabs(amount) < 1e15 && (resolution > 1e-9 || fabs(amount) >= 1e-4))
         *fs_number_write_within(text, amount, resolution) = '\0';
     else
@@ -50,11 +56,11 @@ static void append_amount(GString *out, double amount, const FsFinding *finding,
                                text + whole);
     else
         g_string_append(out, text);
-    if (*series->unit)
-        g_string_append_printf(out, "%s%s", g_str_equal(series->unit, "%") ? "" : " ",
-                               series->unit);
-    if (series->is_counter)
-        g_string_append(out, "/s");
+    if (unit.label)
+        g_string_append(out, unit.label);
+    else
+        g_string_append_printf(out, "%s%s%s", *series->unit ? " " : "", series->unit,
+                               series->is_counter ? "/s" : "");
 }
 
 /* In a phrase, M stands for the metric, P for its partner, V for the value, E for the expected

@@ -119,7 +119,7 @@ void fs_answer_incident(yajl_gen json, const char *name, const FsIncidentEntry *
     fs_json_verdict(json, incident);
     fs_json_text(json, "summary", entry->summary);
     fs_answer_count(json, "event", incident->event);
-    fs_json_integer(json, "event_nodes", entry->event_nodes);
+    fs_json_integer(json, "event_nodes", incident->event_nodes);
     if (entry->mark == FS_UNMARKED)
         fs_json_null(json, "mark");
     else

@@ -131,24 +131,6 @@ static void apply_marks(FsSnapshot *snapshot)
     }
 }
 
-static void count_event_nodes(FsSnapshot *snapshot)
-{
-    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL),
-                          sizes = g_hash_table_new(NULL, NULL);
-    FsIncidentEntry *all = (FsIncidentEntry *)snapshot->incidents->data;
-    for (size_t i = 0; i < snapshot->incidents->len; i++) {
-        size_t event = all[i].stored->incident.event;
-        void *key = GSIZE_TO_POINTER(event);
-        if (event && g_hash_table_add(members, GSIZE_TO_POINTER(event << 32 | all[i].stored->node)))
-            g_hash_table_insert(
-                sizes, key,
-                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(sizes, key)) + 1));
-    }
-    for (size_t i = 0; i < snapshot->incidents->len; i++)
-        all[i].event_nodes = GPOINTER_TO_UINT(
-            g_hash_table_lookup(sizes, GSIZE_TO_POINTER(all[i].stored->incident.event)));
-}
-
 static void weigh(FsSnapshot *snapshot, FsIncidentEntry *entry)
 {
     const FsIncident *incident = &entry->stored->incident;
@@ -174,7 +156,7 @@ static void index_incidents(FsSnapshot *snapshot)
         g_hash_table_insert(snapshot->by_id, (void *)&entry->stored->id, entry);
     }
     apply_marks(snapshot);
-    count_event_nodes(snapshot);
+
     snapshot->worst_of_node = g_new0(const FsIncidentEntry *, snapshot->by_place->len + 1);
     for (size_t i = stored->len; i-- > 0;) {
         FsIncidentEntry *entry = &g_array_index(snapshot->incidents, FsIncidentEntry, i);

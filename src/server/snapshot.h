@@ -23,7 +23,7 @@ typedef struct FsIncidentEntry {
     int64_t start, end;                         /* past its last cell */
     FsMarkKind mark;
     int64_t muted_by; /* an id, or 0 */
-    uint32_t event_nodes;
+
     uint32_t *metrics; /* for each finding, the place of its metric */
     float *weights;    /* and its share of the incident's weight; 0 if that is muted */
     char *summary;

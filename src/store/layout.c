@@ -149,6 +149,7 @@ void fs_pass_incident(FsWire *wire, FsStoredIncident *stored, const GPtrArray *n
     FS_WIRE_BITS(wire, incident->score);
     FS_WIRE(wire, incident->critical);
     FS_WIRE(wire, incident->event);
+    FS_WIRE(wire, incident->event_nodes);
     size_t count = fs_wire_count(wire, wire->out ? incident->findings->len : 0);
     if (!wire->out)
         incident->findings = g_ptr_array_new_full((guint)count, g_free);
