@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Calendar, NodeMap, Ranking } from '../src/api/types';
+import { fitPoints } from '../src/lib/fit';
 import { dragAcross, pointIn } from './harness';
 import { $, after, api, button, open, page, param, picture, press, texts, tipAt, useDemo, widthOf } from './session';
 
@@ -103,8 +104,8 @@ test('the map names a node, shows its lines on a click, and has fans and zoom', 
   const { nodes } = await api<NodeMap>('map');
   const odd = nodes.reduce((a, b) => (b.lof > a.lof ? b : a));
   const { width = 0, height = 0 } = (await $(MAP).boundingBox()) ?? {};
-  const within = (unit: number, length: number) => (12 + unit * (length - 24)) / length;
-  const spot = [within(odd.x, width), within(odd.y, height)] as const;
+  const [x, y] = fitPoints(nodes, width, height)(odd.x, odd.y);
+  const spot = [x / width, y / height] as const;
   expect(await tipAt(MAP, ...spot)).toContain(odd.node);
   await after(page.mouse.click(...(await pointIn($(MAP), ...spot))));
   expect(await $('.node-lines canvas').getAttribute('aria-label')).toBe(`Metrics of ${odd.node}`);

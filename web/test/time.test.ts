@@ -38,5 +38,5 @@ test('spans snap to cells and never vanish', () => {
 });
 
 test('the surroundings of an incident stay within the data', () => {
-  expect(surroundings({ from: 1000, to: 1010 }, 1, { from: 0, to: 1100 })).toEqual({ from: 712, to: 1100 });
+  expect(surroundings({ from: 1000, to: 1010 }, 1, { from: 0, to: 1100 })).toEqual({ from: 640, to: 1100 });
 });

@@ -41,7 +41,7 @@ export function nestedBubbles(
     const clusters = centres[i]?.clusters ?? [];
     const own = peak(clusters);
     // All are packed before any is left out, so that the slider does not shuffle the rest.
-    const packed = packSiblings(clusters.map((place) => ({ place, r: radius(place, own, 0.4) })));
+    const packed = packSiblings(clusters.map((place) => ({ place, r: radius(place, own, 0.6) })));
     const fit = (0.94 * outer.r) / (packed.length ? packEnclose(packed).r : 1);
     const inner = packed
       .filter(({ place }) => place.score >= threshold)

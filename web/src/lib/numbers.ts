@@ -23,3 +23,10 @@ export function stack(layers: Values[], count: number): number[][] {
   let level = new Array<number>(count).fill(0);
   return [level, ...layers.map((layer) => (level = level.map((base, i) => base + (layer[i] ?? 0))))];
 }
+
+/** The top of a scale for values from 0: their greatest, unless that one would flatten all the others. */
+export function ceiling(values: number[]): number {
+  const [first = 0, second = 0] = [...values].sort((a, b) => b - a);
+  const crowded = values.filter((value) => value > 0).length >= 10;
+  return (crowded && first > 2.5 * second ? second : first) || 1;
+}

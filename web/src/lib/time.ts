@@ -57,7 +57,7 @@ export function overlap(a: Span, b: Span): Span | null {
 /** The span with enough before and after it to show what is usual. */
 export function surroundings({ from, to }: Span, step: number, limits: Span): Span {
   const margin = Math.max(to - from, 144 * step);
-  return overlap({ from: from - 2 * margin, to: to + margin }, limits) ?? limits;
+  return overlap({ from: from - 2.5 * margin, to: to + margin }, limits) ?? limits;
 }
 
 /** Rounds both ends to whole cells, and keeps at least one. */

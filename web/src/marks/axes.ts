@@ -9,9 +9,16 @@ import { filled, type Pen } from './paths';
 
 export const AXIS_HEIGHT = 20;
 
-export function drawText(pen: Pen, text: string, x: number, y: number, align: CanvasTextAlign = 'center'): void {
+export function drawText(
+  pen: Pen,
+  text: string,
+  x: number,
+  y: number,
+  align: CanvasTextAlign = 'center',
+  colour = palette.value.faint,
+): void {
   pen.font = `11px ${palette.value.font}`;
-  pen.fillStyle = palette.value.faint;
+  pen.fillStyle = colour;
   pen.textAlign = align;
   pen.textBaseline = 'middle';
   pen.fillText(text, x, y);
@@ -27,7 +34,7 @@ export function drawTimeAxis(pen: Pen, scale: TimeScale, top: number): void {
   const end = scale.pieces.at(-1)?.right ?? 0;
   let free = 14;
   for (const piece of scale.pieces.filter(({ weight }) => weight > 0)) {
-    for (const { time, label } of timeTicks(piece, Math.max(1, (piece.right - piece.left) / 90))) {
+    for (const { time, label } of timeTicks(piece, Math.max(1, (piece.right - piece.left) / 70))) {
       const x = scale.x(time);
       if (x < free || x > end - 18) continue;
       drawRule(pen, x, top, 1, 4);
@@ -55,4 +62,12 @@ export function drawIncidentSpan(pen: Pen, scale: TimeScale, span: Span, height:
   const width = Math.max(2, scale.x(span.to) - left);
   filled(pen, { colour: palette.value.critical, opacity: 0.1 }, () => pen.rect(left, 0, width, height));
   filled(pen, { colour: palette.value.critical }, () => pen.rect(left, 0, width, 2));
+}
+
+/** A name on a plate, to the right of x if `side` is 1 and to the left if -1, for where plain text would be lost. */
+export function drawTag(pen: Pen, text: string, x: number, y: number, side: number): void {
+  pen.font = `11px ${palette.value.font}`;
+  const width = side * (pen.measureText(text).width + 10);
+  filled(pen, { colour: palette.value.ink }, () => pen.roundRect(x, y - 9, width, 18, 4));
+  drawText(pen, text, x + width / 2, y + 0.5, 'center', palette.value.panel);
 }

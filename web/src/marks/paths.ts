@@ -4,7 +4,7 @@ import type { Values } from '../api/types';
 export type Pen = CanvasRenderingContext2D;
 export type Scale = (value: number) => number;
 
-const middle = (xs: number[], i: number) => ((xs[i] ?? 0) + (xs[i + 1] ?? 0)) / 2;
+export const middle = (xs: number[], i: number) => ((xs[i] ?? 0) + (xs[i + 1] ?? 0)) / 2;
 
 /** Calls back with the first and last point of each stretch that has no gap. */
 function eachRun(values: Values, visit: (first: number, last: number) => void): void {

@@ -1,6 +1,7 @@
 import { timeline } from '../state/data';
 import { select, selected } from '../state/location';
-import { metricColour, metricOrder, SILENT } from '../state/theme';
+import { metricLabel, metricOrder, SILENT } from '../state/metrics';
+import { metricColour } from '../state/theme';
 
 function Entry({ metric }: { metric: string }) {
   const hide = selected.hide.value;
@@ -23,7 +24,7 @@ function Entry({ metric }: { metric: string }) {
         aria-pressed={lit}
         onClick={() => select({ metric: lit ? null : metric, hide: others })}
       >
-        {metric}
+        {metricLabel(metric)}
       </button>
     </li>
   );

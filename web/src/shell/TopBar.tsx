@@ -64,12 +64,7 @@ export function TopBar() {
       <Segmented
         field="granularity"
         label="Granularity"
-        options={[
-          ['auto', 'Auto'],
-          ['minute', 'Minute'],
-          ['hour', 'Hour'],
-          ['day', 'Day'],
-        ]}
+        options={{ auto: 'Auto', minute: 'Minute', hour: 'Hour', day: 'Day' }}
       />
       <IconButton icon={dark.value ? 'sun' : 'moon'} label="Switch the theme" onClick={toggleTheme} />
       <Help label="Keys and tour">

@@ -1,10 +1,9 @@
 import { computed, effect, signal } from '@preact/signals';
 import { piecewise, interpolateLab } from 'd3-interpolate';
 import { stored } from '../lib/stored';
-import { fleet } from './data';
-import { selected } from './location';
 
-export const SILENT = '(silent)';
+import { selected } from './location';
+import { metricOrder, SILENT } from './metrics';
 
 const system = matchMedia('(prefers-color-scheme: dark)');
 const systemDark = signal(system.matches);
@@ -29,6 +28,7 @@ function readPalette() {
     grid: token('grid'),
     accent: token('accent'),
     critical: token('critical'),
+    ring: token('ring'),
     /** From 0 to 1. */
     score: ramp('score-ramp'),
     /** From 0, far below the mean, to 1, far above. */
@@ -46,14 +46,6 @@ effect(() => {
   palette.value = readPalette();
 });
 
-const seen = new Set<string>();
-
-/** Most anomalous first, as first seen: a mark changes the scores, but must not swap the colours. */
-export const metricOrder = computed(() => {
-  for (const { metric } of fleet.data.value?.metrics ?? []) if (metric !== SILENT) seen.add(metric);
-  return [...seen];
-});
-
 /** More than ten hues cannot be told apart, so later metrics are grey until highlighted. */
 export function metricColour(metric: string): string {
   const { hues, other, ink, faint } = palette.value;
@@ -64,5 +56,5 @@ export function metricColour(metric: string): string {
 
 /** The opacity of a metric's marks, which fade while another is highlighted. */
 export function emphasis(metric: string): number {
-  return selected.metric.value === null || selected.metric.value === metric ? 1 : 0.25;
+  return selected.metric.value === null || selected.metric.value === metric ? 1 : 0.35;
 }

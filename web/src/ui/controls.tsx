@@ -37,14 +37,14 @@ type ChoiceField = { [K in keyof Selection]: Selection[K] extends string ? K : n
 interface ChoiceProps<K extends ChoiceField> {
   field: K;
   label: string;
-  options: [value: Selection[K], text: string][];
+  options: Record<Selection[K], string>;
 }
 
 /** Sets a field of the selection, with every option in sight. */
 export function Segmented<K extends ChoiceField>({ field, label, options }: ChoiceProps<K>) {
   return (
     <div class="segmented" role="group" aria-label={label}>
-      {options.map(([value, text]) => (
+      {Object.entries<string>(options).map(([value, text]) => (
         <button aria-pressed={selected[field].value === value} onClick={() => select({ [field]: value })}>
           {text}
         </button>
@@ -61,7 +61,7 @@ export function Dropdown<K extends ChoiceField>({ field, label, options }: Choic
       value={selected[field].value}
       onChange={(e) => select({ [field]: e.currentTarget.value })}
     >
-      {options.map(([value, text]) => (
+      {Object.entries<string>(options).map(([value, text]) => (
         <option value={value}>{text}</option>
       ))}
     </select>

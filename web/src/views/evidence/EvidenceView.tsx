@@ -6,10 +6,12 @@ import { formatValue, plural } from '../../lib/units';
 import { closeIncident } from '../../state/actions';
 import { evidence } from '../../state/data';
 import { select, selected } from '../../state/location';
+import { metricLabel } from '../../state/metrics';
 import { metricColour } from '../../state/theme';
 import { IconButton, Swatch } from '../../ui/controls';
 import { Panel } from '../../ui/Panel';
 import { Badges } from '../incidents/Badges';
+import { Sentence } from '../incidents/Sentence';
 import { Exhibit } from './Exhibit';
 import { Verdict } from './Verdict';
 
@@ -33,7 +35,9 @@ function Account({ data }: { data: Evidence }) {
     <>
       <div class="account">
         <div class="grow">
-          <h3>{incident.summary}</h3>
+          <h3>
+            <Sentence text={incident.summary} />
+          </h3>
           <p class="line faint">
             <Badges incident={incident} />
             {facts.join(' · ')}
@@ -53,7 +57,7 @@ function Account({ data }: { data: Evidence }) {
             <button aria-pressed={metric === exhibit?.metric} title={metric} onClick={() => select({ metric })}>
               <span class="line">
                 <Swatch colour={metricColour(metric)} />
-                <span class="clip">{metric}</span>
+                <span class="clip">{metricLabel(metric)}</span>
               </span>
               {worst && (
                 <span class="faint">

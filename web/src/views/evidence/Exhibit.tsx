@@ -6,6 +6,7 @@ import { bounds } from '../../lib/numbers';
 import { formatDuration } from '../../lib/time';
 import { formatValue } from '../../lib/units';
 import { drawBand, drawLine, type Pen, type Scale } from '../../marks/paths';
+import { metricLabel } from '../../state/metrics';
 import { metricColour, palette } from '../../state/theme';
 import { Chart } from './Chart';
 
@@ -42,7 +43,7 @@ function Comparison({ evidence, exhibit }: Props) {
   const rows = (i: number) => {
     const at = (list: api.Values) => formatValue(list[i], exhibit);
     return [
-      { label: exhibit.metric, value: at(values), colour, strong: true },
+      { label: metricLabel(exhibit.metric), value: at(values), colour, strong: true },
       { label: 'Expected', value: at(expected) },
       { label: 'Expected band', value: `${at(expected_low)} to ${at(expected_high)}` },
       ...(peers ? [{ label: 'Most peers', value: `${at(peers.low)} to ${at(peers.high)}` }] : []),

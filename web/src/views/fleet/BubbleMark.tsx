@@ -33,7 +33,7 @@ export function BubbleMark({ kind, bubble, view, holding, tabStop }: Props) {
   const { place } = bubble;
   const { title, chosen, toggle } = behaviour(kind, bubble);
   const r = bubble.r * view.k;
-  const shade = 0.1 + 0.9 * bubble.heat;
+  const shade = 0.14 + 0.76 * bubble.heat ** 2;
   const rows = [
     { label: 'Score', value: formatScore(place.score) },
     { label: 'Critical incidents', value: String(place.critical) },
@@ -60,7 +60,7 @@ export function BubbleMark({ kind, bubble, view, holding, tabStop }: Props) {
       {kind === 'centre' ? (
         <text y={r + 10}>{abridge(place.name, 2 * r + 8)}</text>
       ) : (
-        <text>{abridge(place.name, 2 * r - 1)}</text>
+        <text>{abridge(place.name, 2 * r + 4)}</text>
       )}
     </g>
   );

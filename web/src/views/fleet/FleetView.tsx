@@ -17,7 +17,7 @@ const HELP = [
 
 function Bubbles({ data }: { data: Places }) {
   const nested = hierarchical.value;
-  const [wanted, setWanted] = useState(nested ? 8 : 40);
+  const [wanted, setWanted] = useState(nested ? 8 : 30);
   const [percent, setPercent] = useState(0);
   const available = (nested ? data.datacenters : data.nodes).length;
   const count = Math.min(wanted, available);

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { PATTERNS, type Incident } from '../../api/types';
-import { capitalise, placeName } from '../../lib/names';
+import type { Incident } from '../../api/types';
+import { nodeName, placeName } from '../../lib/names';
 import { formatMoment } from '../../lib/time';
 import { plural } from '../../lib/units';
 import { openIncident } from '../../state/actions';
@@ -9,6 +9,7 @@ import { select, selected } from '../../state/location';
 import { Chip, Dropdown } from '../../ui/controls';
 import { Empty, Panel } from '../../ui/Panel';
 import { Badges } from './Badges';
+import { Sentence } from './Sentence';
 import { Sketch } from './Sketch';
 
 const MOST = 1000;
@@ -27,11 +28,13 @@ function Item({ incident, open }: { incident: Incident; open: boolean }) {
     <li ref={item}>
       <button class={`incident ${incident.severity}`} aria-current={open} onClick={() => openIncident(incident)}>
         <span class="line">
-          <strong class="clip">{incident.node}</strong>
+          <strong class="clip">{nodeName(incident.node)}</strong>
           <span class="faint clip grow">{others > 0 ? `and ${plural(others, 'other')}` : placeName(incident)}</span>
           {incident.sketch && <Sketch sketch={incident.sketch} />}
         </span>
-        <span class="sentence">{incident.summary}</span>
+        <span class="sentence">
+          <Sentence text={incident.summary} />
+        </span>
         <span class="line faint">
           <Badges incident={incident} />
           <span class="grow">{incident.pattern}</span>
@@ -52,37 +55,28 @@ function Filters() {
         value={selected.q.value}
         onInput={(event) => select({ q: event.currentTarget.value }, selected.q.value ? 'replace' : 'push')}
       />
-      <Dropdown
-        field="order"
-        label="Order"
-        options={[
-          ['worst', 'Worst first'],
-          ['newest', 'Newest first'],
-        ]}
-      />
+      <Dropdown field="order" label="Order" options={{ worst: 'Worst first', newest: 'Newest first' }} />
       <Dropdown
         field="severity"
         label="Severity"
-        options={[
-          ['any', 'Any severity'],
-          ['critical', 'Critical'],
-          ['warning', 'Warning'],
-        ]}
+        options={{ any: 'Any severity', critical: 'Critical', warning: 'Warning' }}
       />
       <Dropdown
         field="pattern"
         label="Pattern"
-        options={[['any', 'Any pattern'], ...PATTERNS.map((name): [typeof name, string] => [name, capitalise(name)])]}
+        options={{
+          any: 'Any pattern',
+          spike: 'Spike',
+          trend: 'Trend',
+          periodic: 'Periodic',
+          divergent: 'Divergent',
+          silent: 'Silent',
+        }}
       />
       <Dropdown
         field="status"
         label="Status"
-        options={[
-          ['active', 'Not muted'],
-          ['real', 'Marked real'],
-          ['muted', 'Muted'],
-          ['all', 'Muted or not'],
-        ]}
+        options={{ active: 'Not muted', real: 'Marked real', muted: 'Muted', all: 'Muted or not' }}
       />
       {selected.event.value !== null && (
         <Chip text="The nodes of one event" clear="Leave the event" onClear={() => select({ event: null })} />

@@ -1,11 +1,12 @@
 import { least } from 'd3-array';
 import { useMemo } from 'preact/hooks';
 import type { MapNode, NodeMap } from '../../api/types';
+import { fitPoints, type Projection } from '../../lib/fit';
 import { abridge } from '../../lib/names';
 import { clamp } from '../../lib/numbers';
 import { formatScore } from '../../lib/units';
 import type { View } from '../../lib/zoom';
-import { drawText } from '../../marks/axes';
+import { drawTag } from '../../marks/axes';
 import { densityContours, drawDensity } from '../../marks/density';
 import { drawFan } from '../../marks/fan';
 import { drawDot, type Pen } from '../../marks/paths';
@@ -17,36 +18,36 @@ import { pointerIn } from '../../ui/drag';
 import type { Size } from '../../ui/Measured';
 import { showTip } from '../../ui/Tooltip';
 
-const MARGIN = 12;
 const REACH = 16;
 const FAN_RADIUS = 19;
 
-export const outlierColour = ({ lof }: MapNode): string => palette.value.score(0.12 + (0.88 * (lof + 1)) / 2);
+export const outlierColour = ({ lof }: MapNode): string => palette.value.score(0.25 + (0.75 * (lof + 1)) / 2);
 export const formatOutlier = ({ lof }: MapNode): string => lof.toFixed(2).replace('-', '−');
 
 export function MapPlot({ map, size: { width, height }, view }: { map: NodeMap; size: Size; view: View }) {
   const shapes = useMemo(() => densityContours(map.density), [map]);
-  const x = (unit: number) => view.x + view.k * (MARGIN + unit * (width - 2 * MARGIN));
-  const y = (unit: number) => view.y + view.k * (MARGIN + unit * (height - 2 * MARGIN));
+  const fitted = fitPoints(map.nodes, view.k * width, view.k * height);
+  const project: Projection = (...point) => {
+    const [x, y] = fitted(...point);
+    return [view.x + x, view.y + y];
+  };
   const dots = map.nodes
-    .map((node) => ({ node, x: x(node.x), y: y(node.y) }))
+    .map((node) => {
+      const [x, y] = project(node.x, node.y);
+      return { node, x, y };
+    })
     .filter((dot) => dot.x > -REACH && dot.x < width + REACH && dot.y > -REACH && dot.y < height + REACH)
     .sort((a, b) => a.node.lof - b.node.lof);
   type Dot = (typeof dots)[number];
   const distance = (a: { x: number; y: number }, b: Dot) => Math.hypot(a.x - b.x, a.y - b.y);
 
   const draw = (pen: Pen) => {
-    const { accent, other, panel } = palette.value;
-    const cells = map.density.size;
-    drawDensity(
-      pen,
-      shapes,
-      (column) => x(column / cells),
-      (row) => y(row / cells),
-    );
+    const { ring, panel } = palette.value;
+
+    drawDensity(pen, shapes, project);
     const r = clamp(70 / Math.sqrt(dots.length), 2, 5);
     const chosen = dots.find(({ node }) => node.node === selected.node.value);
-    for (const dot of dots) drawDot(pen, dot.x, dot.y, r, outlierColour(dot.node), other, 0.6);
+    for (const dot of dots) drawDot(pen, dot.x, dot.y, r, outlierColour(dot.node), panel, 0.5);
 
     // Fans go to the oddest nodes first, wherever there is room; zooming in makes more.
     const fanned: Dot[] = [];
@@ -58,10 +59,10 @@ export function MapPlot({ map, size: { width, height }, view }: { map: NodeMap; 
       drawDot(pen, dot.x, dot.y, 3.5, outlierColour(dot.node), panel);
     }
     if (!chosen) return;
-    const ring = fanned.length ? FAN_RADIUS + 2 : r + 4;
+    const reach = fanned.length ? FAN_RADIUS + 2 : r + 4;
     const side = chosen.x > width / 2 ? -1 : 1;
-    drawDot(pen, chosen.x, chosen.y, ring, null, accent, 2);
-    drawText(pen, abridge(chosen.node.node, 160), chosen.x + side * (ring + 5), chosen.y, side > 0 ? 'left' : 'right');
+    drawDot(pen, chosen.x, chosen.y, reach, null, ring, 2.5);
+    drawTag(pen, abridge(chosen.node.node, 160), chosen.x + side * (reach + 4), chosen.y, side);
   };
 
   const nodeAt = (event: MouseEvent) => {

@@ -51,16 +51,7 @@ export function MapView() {
       subtitle={map && `${plural(map.nodes.length, 'node')} by likeness`}
       help={HELP}
       source={nodeMap}
-      tools={
-        <Segmented
-          field="glyphs"
-          label="Glyphs"
-          options={[
-            ['dots', 'Dots'],
-            ['fans', 'Fans'],
-          ]}
-        />
-      }
+      tools={<Segmented field="glyphs" label="Glyphs" options={{ dots: 'Dots', fans: 'Fans' }} />}
     >
       {map?.nodes.length === 0 && <Empty title="Nothing to map">{map.note ?? 'Choose a wider time or place.'}</Empty>}
       {!!map?.nodes.length && (

@@ -96,22 +96,10 @@ function Tools({ page }: { page: Page | null }) {
         <Dropdown
           field="strips"
           label="Metrics for each node"
-          options={[
-            ['6', 'Top 6 metrics'],
-            ['12', 'Top 12 metrics'],
-            ['40', 'Top 40 metrics'],
-          ]}
+          options={{ 6: 'Top 6 metrics', 12: 'Top 12 metrics', 40: 'Top 40 metrics' }}
         />
       )}
-      <Segmented
-        field="mode"
-        label="Mode"
-        options={[
-          ['horizon', 'Horizon'],
-          ['lines', 'Lines'],
-          ['pca', 'PCA'],
-        ]}
-      />
+      <Segmented field="mode" label="Mode" options={{ horizon: 'Horizon', lines: 'Lines', pca: 'PCA' }} />
       <IconButton icon="left" label="Previous nodes" disabled={!page?.offset} onClick={() => turnPage(-1)} />
       <IconButton icon="right" label="Next nodes" disabled={!page || last >= page.total} onClick={() => turnPage(1)} />
     </>

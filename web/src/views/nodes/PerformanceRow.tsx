@@ -3,6 +3,7 @@ import { snap } from '../../lib/time';
 import type { TimeScale } from '../../lib/warp';
 import { step } from '../../state/data';
 import { select, selected } from '../../state/location';
+import { metricLabel } from '../../state/metrics';
 import { metricColour } from '../../state/theme';
 import { Brush } from '../../ui/Brush';
 import { Canvas } from '../../ui/Canvas';
@@ -49,7 +50,7 @@ function Labels({ series }: { series: Series }) {
             onClick={() => select({ metric: lit ? null : metric })}
           >
             <Swatch colour={metricColour(metric)} />
-            <span class="clip">{metric}</span>
+            <span class="clip">{metricLabel(metric)}</span>
           </button>
         );
       })}

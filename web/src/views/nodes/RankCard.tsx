@@ -5,6 +5,7 @@ import { formatScore } from '../../lib/units';
 import { openIncident, selectNode } from '../../state/actions';
 import type { NodeRow } from '../../state/data';
 import { selected } from '../../state/location';
+import { metricLabel } from '../../state/metrics';
 import { emphasis, metricColour } from '../../state/theme';
 import { IconButton } from '../../ui/controls';
 import { hideTip, showTip } from '../../ui/Tooltip';
@@ -14,7 +15,11 @@ function MetricBars({ node, onClick }: { node: RankedNode; onClick: () => void }
   const highest = node.metrics[0]?.score || 1;
   const rows = node.metrics
     .slice(0, 10)
-    .map(({ metric, score }) => ({ label: metric, value: formatScore(score), colour: metricColour(metric) }));
+    .map(({ metric, score }) => ({
+      label: metricLabel(metric),
+      value: formatScore(score),
+      colour: metricColour(metric),
+    }));
   return (
     <div
       class="metric-bars"

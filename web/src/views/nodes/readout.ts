@@ -5,6 +5,7 @@ import { formatSpan, pointAt, pointSpan } from '../../lib/time';
 import { formatValue } from '../../lib/units';
 import type { TimeScale } from '../../lib/warp';
 import { plotted } from '../../marks/lines';
+import { metricLabel } from '../../state/metrics';
 import { metricColour } from '../../state/theme';
 import type { Tip } from '../../ui/Tooltip';
 
@@ -21,7 +22,7 @@ function magnetReadout(series: Series, span: Span): Tip {
     const summary = summarise(trace, ...pointsOf(series, span));
     const values = summary ? [summary.min, summary.mean, summary.max] : [null];
     return {
-      label: trace.metric,
+      label: metricLabel(trace.metric),
       value: values.map((value) => formatValue(value, trace)).join(' · '),
       colour: metricColour(trace.metric),
     };
@@ -39,11 +40,13 @@ export function readout(series: Series, scale: TimeScale, time: number): Tip {
   return {
     title: formatSpan(pointSpan(series, i)),
     rows: series.metrics.slice(0, MOST_ROWS).map((trace) => ({
-      label: trace.metric,
+      label: metricLabel(trace.metric),
       value: formatValue(plotted(trace)[i], trace),
       colour: metricColour(trace.metric),
       strong: trace === leader,
     })),
-    note: pattern && `Dominant pattern: ${pattern} in ${leader?.metric}, cell score ${leader?.scores[i]?.toFixed(2)}`,
+    note:
+      pattern &&
+      `Dominant pattern: ${pattern} in ${metricLabel(leader?.metric ?? '')}, cell score ${leader?.scores[i]?.toFixed(2)}`,
   };
 }

@@ -5,6 +5,7 @@ import { timeScale } from '../../lib/warp';
 import { selectRange } from '../../state/actions';
 import { narrowed, timeline, zoomed } from '../../state/data';
 import { select } from '../../state/location';
+import { metricLabel } from '../../state/metrics';
 import { metricColour } from '../../state/theme';
 import { Brush } from '../../ui/Brush';
 import { Canvas } from '../../ui/Canvas';
@@ -29,7 +30,7 @@ function tipAt(data: Timeline, time: number): Tip {
     .sort((a, b) => b.score - a.score)
     .slice(0, 10)
     .map(({ metric, score, strong }) => ({
-      label: metric,
+      label: metricLabel(metric),
       value: formatScore(score),
       colour: metricColour(metric),
       strong,
@@ -72,17 +73,10 @@ function Tools() {
   return (
     <>
       {narrowed.value && (
-        <IconButton icon="plus" label="Zoom to the selection" onClick={() => select({ zoom: narrowed.value })} />
+        <IconButton icon="zoom" label="Zoom to the selection" onClick={() => select({ zoom: narrowed.value })} />
       )}
       {zoomed.value && <IconButton icon="fit" label="Show the whole timeline" onClick={() => select({ zoom: null })} />}
-      <Segmented
-        field="chart"
-        label="Chart"
-        options={[
-          ['bars', 'Bars'],
-          ['areas', 'Areas'],
-        ]}
-      />
+      <Segmented field="chart" label="Chart" options={{ bars: 'Bars', areas: 'Areas' }} />
     </>
   );
 }

@@ -1,35 +1,74 @@
 import { scaleLinear } from 'd3-scale';
 import type { Timeline } from '../../api/types';
-import { bounds } from '../../lib/numbers';
-import { UNITLESS } from '../../lib/units';
+import { ceiling } from '../../lib/numbers';
+import { formatScore, UNITLESS } from '../../lib/units';
 import { edges, type TimeScale } from '../../lib/warp';
-import { AXIS_HEIGHT, drawTimeAxis, drawValueAxis } from '../../marks/axes';
-import { drawBand, drawBars, drawDot, drawLine, type Pen } from '../../marks/paths';
-import { drawStack, stackScores } from '../../marks/stacked';
+import { AXIS_HEIGHT, drawText, drawTimeAxis, drawValueAxis } from '../../marks/axes';
+import {
+  clipped,
+  drawBand,
+  drawBars,
+  drawDot,
+  drawLine,
+  filled,
+  middle,
+  type Pen,
+  type Scale,
+} from '../../marks/paths';
+import { drawStack, stackScores, type Scored } from '../../marks/stacked';
 import { selected } from '../../state/location';
 import { emphasis, metricColour, palette } from '../../state/theme';
+
+const TOP = 8;
+const DOT_PITCH = 5;
+const MOST_DOTS = 5;
+
+/** For each point, the metrics that have one of their five highest scores there. */
+function peaksByPoint({ metrics, count }: Timeline): Scored[][] {
+  const lit = metrics.filter(({ metric }) => emphasis(metric) === 1);
+  return Array.from({ length: count }, (_, i) => lit.filter(({ top, scores }) => scores[i] && top.includes(i)));
+}
+
+function drawAreas(pen: Pen, xs: number[], layers: Scored[], y: Scale): void {
+  for (const { metric, scores } of [...layers].reverse()) {
+    const [colour, opacity] = [metricColour(metric), emphasis(metric)];
+    drawBand(pen, xs, [], scores, y, { colour, opacity: 0.22 * opacity });
+    drawLine(pen, xs, scores, y, { colour, opacity, width: 1.25 });
+  }
+}
+
+/** Shows that a point runs off the scale, and how high it goes. */
+function drawBreak(pen: Pen, left: number, right: number, score: number, width: number): void {
+  filled(pen, { colour: palette.value.panel }, () => {
+    for (const top of [TOP + 14, TOP + 19]) pen.rect(left - 3, top, right - left + 6, 2);
+  });
+  const fits = right < width - 50;
+  drawText(pen, `↑ ${formatScore(score)}`, fits ? right + 4 : left - 4, TOP + 8, fits ? 'left' : 'right');
+}
 
 export function drawTimeline(pen: Pen, data: Timeline, scale: TimeScale, height: number): void {
   const stacked = selected.chart.value === 'bars';
   const { layers, totals } = stackScores(data.metrics, data.count);
   const xs = edges(data, scale);
-  const [, highest] = bounds([0], ...(stacked ? [totals] : layers.map(({ scores }) => scores)));
-  const y = scaleLinear([0, highest], [height - AXIS_HEIGHT, 10]);
-  drawValueAxis(pen, y, xs.at(-1) ?? 0, UNITLESS);
-  drawTimeAxis(pen, scale, height - AXIS_HEIGHT);
+  const [width, floor] = [xs.at(-1) ?? 0, height - AXIS_HEIGHT];
+  const heights = stacked ? totals : totals.map((_, i) => Math.max(0, ...layers.map(({ scores }) => scores[i] ?? 0)));
+  const peaks = peaksByPoint(data).map((metrics) => (stacked ? metrics.slice(0, MOST_DOTS) : metrics));
 
-  const backToFront = [...layers].reverse();
-  if (stacked) drawStack(pen, xs, layers, y, drawBars);
-  for (const { metric, scores } of stacked ? [] : backToFront) {
-    const [colour, opacity] = [metricColour(metric), emphasis(metric)];
-    drawBand(pen, xs, [], scores, y, { colour, opacity: 0.22 * opacity });
-    drawLine(pen, xs, scores, y, { colour, opacity, width: 1.25 });
-  }
+  // Over bars, the dots pile up and need room.
+  const limit = ceiling(heights);
+  const room = floor - TOP - (stacked ? DOT_PITCH * MOST_DOTS : 0);
+  const y = scaleLinear([0, (limit * (floor - TOP)) / room], [floor, TOP]);
+  drawValueAxis(pen, y, width, UNITLESS);
+  drawTimeAxis(pen, scale, floor);
+  clipped(pen, 0, TOP, width, floor - TOP, () =>
+    stacked ? drawStack(pen, xs, layers, y, drawBars) : drawAreas(pen, xs, layers, y),
+  );
 
-  for (const { metric, top, scores, high } of backToFront.filter(({ metric }) => emphasis(metric) === 1)) {
-    for (const i of top.filter((point) => scores[point])) {
-      const x = ((xs[i] ?? 0) + (xs[i + 1] ?? 0)) / 2;
-      drawDot(pen, x, y((stacked ? high : scores)[i] ?? 0), 3, metricColour(metric), palette.value.panel);
-    }
-  }
+  heights.forEach((score, i) => {
+    if (score > limit) drawBreak(pen, xs[i] ?? 0, xs[i + 1] ?? 0, score, width);
+    peaks[i]?.forEach(({ metric, scores }, nth) => {
+      const top = stacked ? y(score) - DOT_PITCH * (nth + 1) : y(scores[i] ?? 0);
+      drawDot(pen, middle(xs, i), Math.max(top, TOP - 4), stacked ? 2.5 : 3, metricColour(metric), palette.value.panel);
+    });
+  });
 }
