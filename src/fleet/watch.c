@@ -1,5 +1,7 @@
 #include "fleet/watch.h"
 
+#include <math.h>
+
 #include "detect/episode.h"
 #include "detect/silence.h"
 #include "fleet/precedent.h"
