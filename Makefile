@@ -1,10 +1,10 @@
 # The everyday commands. CMake does the building.
 #
 #   make                   build build/forestall
-#   make run [DATA=PATH]   scan a simulated fleet, or your own files
-#   make test              unit tests under sanitizers, then tests of the command line
+#   make run [DATA=PATH]   open the workbench on a simulated fleet, or on your own files
+#   make test              unit tests under sanitizers, then tests of the program and the page
 #   make lint              check formatting and run the linters
-#   make bench [ARGS=...]  measure speed
+#   make bench [ARGS=...]  measure speed or accuracy
 #   make install           copy the program to PREFIX/bin
 #   make clean
 #
@@ -27,7 +27,7 @@ export DATA
 # Under `sudo make`, work as the owner of the tree, to leave no files that only root can replace.
 OWNER := $(shell stat -c %u $(firstword $(wildcard $(BUILD)) .))
 ifeq ($(shell id -u):$(SUDO_UID),0:$(OWNER))
-AS_OWNER = sudo -u '\#$(OWNER)' --
+AS_OWNER = sudo -H -u '\#$(OWNER)' --
 endif
 
 # GCC 12's sanitizers fail to start under the wide address randomisation of recent kernels.
@@ -48,7 +48,7 @@ endef
 
 comma = ,
 
-.PHONY: all run test test-unit test-threads test-cli lint bench install clean
+.PHONY: all run test test-unit test-threads test-cli test-web lint bench install clean
 .NOTPARALLEL:
 
 all:
@@ -59,12 +59,12 @@ setup-%:
 
 run: setup-build all
 ifeq ($(DATA),)
-	$(BUILD)/forestall simulate | $(BUILD)/forestall scan -
+	$(BUILD)/forestall serve --demo
 else
-	$(BUILD)/forestall scan "$$DATA"
+	$(BUILD)/forestall serve "$$DATA"
 endif
 
-test: test-unit test-threads test-cli
+test: test-unit test-threads test-cli test-web
 
 test-unit: setup-test
 	$(call sanitized_tests,$(BUILD)/asan,unit,address$(comma)undefined)
@@ -73,9 +73,14 @@ test-threads: setup-test
 	$(call sanitized_tests,$(BUILD)/tsan,threaded,thread)
 
 test-cli: setup-test all
-	$(AS_OWNER) env FORESTALL="$(abspath $(BUILD))/forestall" $(PYTHON) -m pytest -q tests/cli
+	$(AS_OWNER) env FORESTALL="$(abspath $(BUILD))/forestall" $(PYTHON) -m pytest -q -n $(JOBS) tests/cli
 
-lint: setup-lint
+test-web: setup-test all
+	cd web && $(AS_OWNER) npm run --silent test
+	cd web && $(AS_OWNER) env FORESTALL="$(abspath $(BUILD))/forestall" npm run --silent e2e
+
+# The build fetches the page's linters along with its libraries.
+lint: setup-lint all
 	@$(AS_OWNER) env JOBS=$(JOBS) tools/lint.sh $(BUILD)/lint
 
 bench: setup-bench

@@ -5,8 +5,10 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import map_speed
 import paper
 import scan_speed
+import store_speed
 import tune
 from timing import ROOT
 
@@ -23,6 +25,10 @@ def main() -> None:
         parser.add_argument(
             f"--{name}", type=Path, metavar="SETS", help=f"{job} on SETS/<set>/*.csv"
         )
+    parts = ["scan", "workbench", "map"]
+    parser.add_argument(
+        "--parts", nargs="+", choices=parts, default=parts, help="what to time (all)"
+    )
     given = parser.parse_args()
 
     program = given.build / "forestall"
@@ -35,7 +41,13 @@ def main() -> None:
         if given.tune:
             tune.run(given.build / "bench/tune_driver", given.tune)
         if not (given.accuracy or given.paper or given.tune):
-            scan_speed.run(given.build, scratch, given.fleet)
+            fleet = given.fleet or scan_speed.simulated_folder(program, scratch)
+            if "scan" in given.parts:
+                scan_speed.run(given.build, scratch, fleet)
+            if "workbench" in given.parts:
+                store_speed.run(program, scratch, fleet)
+            if "map" in given.parts:
+                map_speed.run(given.build, scratch)
 
 
 if __name__ == "__main__":

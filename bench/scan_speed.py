@@ -91,7 +91,9 @@ def detectors(build: Path) -> None:
         words = case.split()
         runs = (output(build / "bench/detector_speed", *words).split() for _ in range(REPEATS))
         speed, state = min((float(speed), int(state)) for speed, state in runs)
-        peer: str | float = statsmodels_nanoseconds(int(words[1]), 24) if words[0] == "clouddet" else ""
+        peer: str | float = (
+            statsmodels_nanoseconds(int(words[1]), 24) if words[0] == "clouddet" else ""
+        )
         row(name, speed, state, peer)
 
 
@@ -131,7 +133,7 @@ def shapes(program: Path, scratch: Path) -> None:
     row("simulate, default fleet", 3628800, cost.wall, cost.wall / 3628800 * 1e9, cost.mebibytes)
 
 
-def run(build: Path, scratch: Path, fleet: Path | None) -> None:
-    against_polars(build, fleet or simulated_folder(build / "forestall", scratch))
+def run(build: Path, scratch: Path, fleet: Path) -> None:
+    against_polars(build, fleet)
     detectors(build)
     shapes(build / "forestall", scratch)

@@ -39,6 +39,8 @@ typed=({bench,tools}/**/*.py)
 if ((${#typed[@]})); then
     check mypy "$python" -m mypy --cache-dir "$build/mypy" "${typed[@]}"
 fi
+check eslint npm --prefix web run --silent lint
+check tsc npm --prefix web run --silent typecheck
 check clang-tidy tidy
 
 if ((${#failed[@]})); then

@@ -5,11 +5,13 @@ set -euo pipefail
 
 declare -A groups=(
     [build]="gcc libc6-dev make cmake pkgconf tzdata libglib2.0-dev libcsv-dev libarchive-dev
-             libuchardet-dev libyajl-dev zlib1g-dev"
-    [test]="python3-pytest python3-numpy python3-pandas"
+             libuchardet-dev libyajl-dev zlib1g-dev libsqlite3-dev libzstd-dev libmicrohttpd-dev
+             nodejs npm"
+    [test]="python3-pytest python3-pytest-xdist python3-numpy python3-pandas python3-yaml
+            python3-jsonschema openssl chromium"
     [lint]="clang-format clang-tidy jq shellcheck flake8 mypy python3-numpy"
     [bench]="time python3-numpy python3-pandas python3-statsmodels python3-sklearn
-             python3-matplotlib"
+             python3-matplotlib chromium"
 )
 
 policy=/usr/sbin/policy-rc.d
@@ -81,6 +83,8 @@ fi
 
 missing=()
 for package in "${wanted[@]}"; do
+    # Node often comes from elsewhere, and Debian's npm would then refuse to install beside it.
+    [[ $package =~ ^(nodejs|npm)$ ]] && command -v npm >/dev/null && continue
     is_installed "$package" || missing+=("$package")
 done
 
@@ -90,7 +94,7 @@ elif ((EUID == 0)); then
     install_packages "${missing[@]}"
 elif command -v sudo >/dev/null; then
     say "using sudo to install ${missing[*]}"
-    exec sudo -- bash "$0" "$@"
+    exec sudo -- env PATH="$PATH" bash "$0" "$@"
 else
     say "there is no sudo. As root, run: apt-get install ${missing[*]}"
     exit 1
