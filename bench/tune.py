@@ -10,7 +10,7 @@ import numpy as np
 from driver import Driver, Results, Tuning
 from labelled import Labelled, read_sets, show
 
-ALARM = dict(
+ALARM: Tuning = dict(
     over_habit=2,
     over_unit=6,
     over_precedent=1.5,
@@ -24,7 +24,7 @@ ALARM = dict(
     week_gain=0.5,
     unit_floor=0.01,
 )
-SCORE = dict(
+SCORE: Tuning = dict(
     run_weight=1,
     lasting_weight=1,
     away_weight=1,
@@ -46,7 +46,7 @@ NODE: Tuning = dict(
     node_dwell_cells=50,
 )
 
-GENERATIONS, POPULATION, STRIDE = 10, 12, 0.3
+GENERATIONS, POPULATION, STRIDE = 16, 12, 0.3
 RESTRAINT = 0.002  # the cost of a squared logarithmic step from the start
 BUFFERS = 16
 

@@ -94,7 +94,7 @@ elif ((EUID == 0)); then
     install_packages "${missing[@]}"
 elif command -v sudo >/dev/null; then
     say "using sudo to install ${missing[*]}"
-    exec sudo -- env PATH="$PATH" bash "$0" "$@"
+    exec sudo -- bash "$0" "$@"
 else
     say "there is no sudo. As root, run: apt-get install ${missing[*]}"
     exit 1

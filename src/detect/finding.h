@@ -35,7 +35,7 @@ typedef struct {
     float distance;         /* the mean between the two, over the cells that were away */
     uint32_t cells_away;
     bool against_routine; /* much of that distance is what the time of day or week should add */
-    float alarm;          /* the strength of the evidence, from 0 to 1 */
+    float alarm;          /* the strength of the evidence, up to 1; 0 once withdrawn */
 
     /* From the second stage, in fleet/. */
     uint32_t peers, peers_alike; /* other nodes of its cluster with this metric at the time */

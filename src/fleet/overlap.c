@@ -145,7 +145,11 @@ static void drop_explained(FsNodeRecord *node, Explains explains)
 
 void fs_drop_explained_findings(FsNodeRecord *node)
 {
-    g_array_sort(node->findings, by_start);
+    guint kept = 0;
+    for (size_t i = 0; i < node->findings->len; i++)
+        if (fs_record_finding(node, i)->alarm > 0)
+            *fs_record_finding(node, kept++) = *fs_record_finding(node, i);
+    g_array_sort(g_array_set_size(node->findings, kept), by_start);
     drop_explained(node, explains_first);
     drop_explained(node, explains_second);
 }

@@ -7,6 +7,7 @@ enum {
     MOST_COMPARED = 64,
     ORDINARY = 3,
     PLENTY = 10,
+    LEAST_BUCKETS = 12,
     LEEWAY = 3 * FS_HOUR,
     LONGEST_BURST = 6
 };
@@ -143,4 +144,17 @@ void fs_count_like_findings(FsNodeRecord *record)
             alike += is_like(finding, fs_record_finding(record, j));
         finding->precedents = MAX(finding->precedents, alike);
     }
+}
+
+bool fs_is_homecoming(const FsFinding *finding, const FsNodeRecord *record)
+{
+    const FsSeriesRecord *series = &record->series[finding->series];
+    float level = (float)(finding->value - series->origin);
+    float margin = (1 - FULLY) * (float)fabs(finding->value - finding->expected);
+    size_t known = 0, near = 0;
+    for (size_t i = fs_bucket_at(record->buckets, finding->start); i-- > 0;) {
+        known += series->detail[i].cells > 0;
+        near += fabsf(series->means[i] - level) <= margin;
+    }
+    return !finding->against_routine && known >= LEAST_BUCKETS && 3 * near > 2 * known;
 }

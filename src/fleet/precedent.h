@@ -6,5 +6,8 @@
 /* The other days on which it went about as far. The record has its detail. */
 uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record);
 
+/* Whether it only brings the series back to where it has been for most of its past. */
+bool fs_is_homecoming(const FsFinding *finding, const FsNodeRecord *record);
+
 /* Raises each finding's `precedents` to the number of like findings in the weeks around it. */
 void fs_count_like_findings(FsNodeRecord *record);

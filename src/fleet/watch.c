@@ -151,8 +151,10 @@ static void describe_findings(FsWatch *watch)
     uint32_t liveliest = liveliest_series(record);
     for (size_t i = 0; i < record->findings->len; i++) {
         FsFinding *finding = fs_record_finding(record, i);
-        if (i >= watch->inherited && !fs_form_is_silence(finding->form))
+        if (i >= watch->inherited && !fs_form_is_silence(finding->form)) {
             keep_expected_in_range(finding, record);
+            finding->alarm = fs_is_homecoming(finding, record) ? 0 : finding->alarm;
+        }
         if (fs_form_is_silence(finding->form))
             finding->series = liveliest;
         else
