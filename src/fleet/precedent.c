@@ -156,5 +156,7 @@ bool fs_is_homecoming(const FsFinding *finding, const FsNodeRecord *record)
         known += series->detail[i].cells > 0;
         near += fabsf(series->means[i] - level) <= margin;
     }
-    return !finding->against_routine && known >= LEAST_BUCKETS && 3 * near > 2 * known;
+    /* An idle level is no excuse at an hour that is usually busy. */
+    bool was_due_elsewhere = finding->against_routine && finding->form != FS_CREEP;
+    return !was_due_elsewhere && isfinite(margin) && known >= LEAST_BUCKETS && 3 * near > 2 * known;
 }
