@@ -34,10 +34,32 @@ FsBuckets fs_frame_axis(FsFrame frame, int64_t grain)
     return cover(frame, width);
 }
 
-static void visit_block(const FsNodeBlock *block, void *profiler)
+typedef struct {
+    FsProfiler *profiler;
+    FsFrame frame;
+    float *bases; /* each series' shift before the hold */
+} Tracing;
+
+static void hold_course(const Tracing *tracing, FsColumn column, float *base)
 {
+    const FsBlock *block = column.block;
+    for (size_t row = 0; row < block->rows; row++) {
+        int64_t time = fs_block_time(block, row);
+        size_t at = fs_column_place(column, row);
+        if (time <= tracing->frame.hold_from)
+            *base = block->shift[at];
+        else if (time < tracing->frame.hold_to)
+            block->expected[at] -= block->shift[at] - *base;
+    }
+}
+
+static void visit_block(const FsNodeBlock *block, void *context)
+{
+    const Tracing *tracing = context;
+    for (size_t i = 0; i < block->series && tracing->frame.hold_from < tracing->frame.hold_to; i++)
+        hold_course(tracing, block->columns[i], &tracing->bases[i]);
     g_autofree uint8_t *signs = g_new0(uint8_t, block->rows + 1);
-    fs_profiler_add(profiler, block, signs);
+    fs_profiler_add(tracing->profiler, block, signs);
 }
 
 static void play(FsScoringTask *task, int64_t from, int64_t to, const FsScoringOptions *options,
@@ -49,7 +71,7 @@ static void play(FsScoringTask *task, int64_t from, int64_t to, const FsScoringO
 }
 
 static bool replay(FsShelf *shelf, const FsStoredNode *stored, const uint32_t *wanted,
-                   FsNodeRecord *trace, FsProfiler *profiler, const FsScoringOptions *options,
+                   FsNodeRecord *trace, Tracing *tracing, const FsScoringOptions *options,
                    GError **error)
 {
     int64_t from = fs_bucket_start(trace->buckets, 0),
@@ -74,7 +96,7 @@ static bool replay(FsShelf *shelf, const FsStoredNode *stored, const uint32_t *w
     if (!node)
         return false;
     g_autofree FsGridCursor *cursors = fs_stored_cursors(node, trace);
-    FsScoringTask task = {node, cursors, profiler, state};
+    FsScoringTask task = {node, cursors, tracing, state};
     play(&task, first > 0 ? number * stored->span : FS_ALL_TIME, from, options, NULL);
     play(&task, from, to, options, visit_block);
     return true;
@@ -103,9 +125,10 @@ FsNodeRecord *fs_trace(FsShelf *shelf, const FsStoredNode *node, const uint32_t 
     trace->buckets = replays ? fine : fs_frame_axis(frame, stored->buckets.width);
 
     FsProfiler *profiler = fs_profiler_new(trace, FS_ALL_TIME);
-    bool done =
-        count == 0 || (replays ? replay(shelf, node, wanted, trace, profiler, options, error)
-                               : pour(shelf, stored, wanted, count, profiler, error));
+    g_autofree float *bases = g_new0(float, count + 1);
+    bool done = count == 0 || (replays ? replay(shelf, node, wanted, trace,
+                                                &(Tracing){profiler, frame, bases}, options, error)
+                                       : pour(shelf, stored, wanted, count, profiler, error));
     fs_profiler_finish(profiler);
     fs_profiler_free(profiler);
     return done ? g_steal_pointer(&trace) : NULL;

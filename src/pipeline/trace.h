@@ -9,6 +9,9 @@ typedef struct {
     int64_t least_width; /* of a point */
     size_t points;       /* the most */
     int64_t utc_offset;  /* seconds east, for where days begin */
+    /* Within this, `expected` keeps the course that it had, instead of following the series. Only a
+     * trace that is scored again can do that. */
+    int64_t hold_from, hold_to;
 } FsFrame;
 
 /* Buckets of a round width that cover the frame. It is a multiple of `grain`, so that all of them

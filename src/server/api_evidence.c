@@ -7,7 +7,7 @@
 #include "server/selection.h"
 #include "store/rollups.h"
 
-enum { MOST_METRICS = 8, CELLS_BEFORE = 144, CELLS_AFTER = 48 };
+enum { MOST_METRICS = 8, CELLS_BEFORE = 144, CELLS_AFTER = 96 };
 
 /* The mean miss is 0.8 sigma for Gaussian noise, so this is about 3 sigma. */
 #define BAND_SPREADS 4
@@ -28,6 +28,7 @@ static void write_expected(yajl_gen json, const FsNodeRecord *trace, size_t inde
     for (size_t i = 0; i < count; i++) {
         FsDetail detail = series->detail[i];
         expected[i] -= detail.miss / fmax(detail.cells, 1);
+        expected[i] = MAX(floor, expected[i]);
         low[i] = MAX(floor, expected[i] - BAND_SPREADS * fs_detail_spread(detail));
         high[i] = expected[i] + BAND_SPREADS * fs_detail_spread(detail);
     }
@@ -92,7 +93,7 @@ static bool read_range(FsSelection *selection, const FsCall *call, const FsIncid
     const FsNodeRecord *node = incident->node;
     int64_t length = MAX(entry->end, fs_finding_horizon(fs_incident_lead(incident))) - entry->start;
     int64_t before = MAX(4 * length, CELLS_BEFORE * node->step),
-            after = MAX(length, CELLS_AFTER * node->step);
+            after = MAX(2 * length, CELLS_AFTER * node->step);
     if (incident->pattern != FS_SILENT && node->step >= FS_MINUTE)
         before = MAX(before, incident->pattern == FS_SPIKE ? FS_DAY + 2 * FS_HOUR
                                                            : 3 * FS_DAY + 2 * FS_HOUR);
@@ -128,6 +129,11 @@ bool fs_api_evidence(FsCall *call, GError **error)
     if (!entry || !read_range(&selection, call, entry, error))
         return false;
     const FsSnapshot *snapshot = selection.snapshot;
+    if (entry->stored->incident.pattern != FS_SILENT) {
+        selection.frame.hold_from = entry->start;
+        selection.frame.hold_to =
+            MAX(entry->end, fs_finding_horizon(fs_incident_lead(&entry->stored->incident)));
+    }
     uint32_t wanted[MOST_METRICS];
     size_t count = choose_series(&entry->stored->incident, wanted);
     g_autoptr(FsNodeRecord) trace =

@@ -9,7 +9,14 @@
 #include "server/selection.h"
 #include "store/rollups.h"
 
-enum { PAGE = 5, MOST_PAGE = 100, METRICS = 40, MOST_METRICS = 100, PERIOD_METRICS = 5 };
+enum {
+    PAGE = 5,
+    MOST_PAGE = 100,
+    METRICS = 40,
+    MOST_METRICS = 100,
+    PERIOD_METRICS = 5,
+    LEAST_ROWS = 4
+};
 
 static void write_standing(yajl_gen json, const FsSelection *selection, FsStanding standing,
                            size_t rank)
@@ -28,10 +35,21 @@ static void write_standing(yajl_gen json, const FsSelection *selection, FsStandi
     else
         fs_json_null(json, "worst");
     g_autoptr(GArray) series = fs_selection_series(selection, standing.node, METRICS, NULL);
+    double silence = 0;
+    for (const FsIncidentEntry *entry = selection->snapshot->worst_of_node[standing.node->index];
+         entry; entry = entry->next_of_node)
+        silence += entry->stored->incident.pattern == FS_SILENT
+                       ? fs_selection_weight(selection, entry, 0)
+                       : 0;
+    if (silence > 0)
+        g_array_sort(g_array_append_val(series, ((FsScored){UINT32_MAX, silence, 0})),
+                     fs_scored_order);
     fs_json_open_array(json, "metrics");
-    for (size_t i = 0; i < series->len; i++) {
+    for (size_t i = 0; i < MIN(series->len, METRICS); i++) {
+        uint32_t index = g_array_index(series, FsScored, i).index;
         fs_json_open_object(json, NULL);
-        fs_json_text(json, "metric", node->series[g_array_index(series, FsScored, i).index].metric);
+        fs_json_text(json, "metric",
+                     index == UINT32_MAX ? FS_SILENT_METRIC : node->series[index].metric);
         fs_json_score(json, "score", g_array_index(series, FsScored, i).score);
         yajl_gen_map_close(json);
     }
@@ -106,6 +124,7 @@ bool fs_api_calendar(FsCall *call, GError **error)
     for (size_t i = 0; i < MIN(trace->series_count, PERIOD_METRICS) && !period; i++) {
         g_autofree double *means = fs_trace_means(trace, i);
         period = fs_series_period(means, count, FS_DAY / (double)trace->buckets.width);
+        period = LEAST_ROWS * period <= count ? period : 0;
     }
     fs_answer_axis(call->json, trace->buckets);
     fs_answer_values(call->json, "scores", scores, count);
