@@ -133,7 +133,21 @@ def shapes(program: Path, scratch: Path) -> None:
     row("simulate, default fleet", 3628800, cost.wall, cost.wall / 3628800 * 1e9, cost.mebibytes)
 
 
+def alarms(program: Path, scratch: Path, fleet: Path) -> None:
+    heading("Incidents a day", "Fleet", "Series", "All", "Critical", "Critical after week 1")
+    healthy = simulate(program, scratch / "healthy.csv", "--nodes 1600 --faults 0 --noise bursty")
+    for source in (fleet, healthy):
+        report = json.loads(output(program, "scan", source, "--format", "json"))
+        summary, found = report["summary"], pd.DataFrame(report["incidents"])
+        start = pd.Timestamp(summary["from"])
+        days = (pd.Timestamp(summary["to"]) - start) / pd.Timedelta(days=1)
+        critical = pd.to_datetime(found.start[found.severity == "critical"])
+        late = (critical >= start + pd.Timedelta(days=7)).sum() / (days - 7)
+        row(source.name, summary["series"], len(found) / days, len(critical) / days, float(late))
+
+
 def run(build: Path, scratch: Path, fleet: Path) -> None:
     against_polars(build, fleet)
     detectors(build)
     shapes(build / "forestall", scratch)
+    alarms(build / "forestall", scratch, fleet)

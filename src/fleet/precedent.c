@@ -51,6 +51,30 @@ static bool was_rescheduled(const FsFinding *finding, float level, FsBuckets buc
             3 * made_up > finding->distance * (float)finding->cells_away);
 }
 
+/* A first quiet weekend breaks the daily routine, and only other weeks show that it is one too. In
+ * the first week, with none to compare, it gets the benefit of the doubt. */
+static uint32_t weeks_like(const FsFinding *finding, const FsNodeRecord *record)
+{
+    const float *means = record->series[finding->series].means;
+    FsBuckets buckets = record->buckets;
+    int64_t first = (int64_t)fs_bucket_at(buckets, finding->start),
+            last = (int64_t)fs_bucket_at(buckets, finding->end);
+    if (fs_finding_seconds(finding) < 2 * buckets.width || FS_WEEK % buckets.width != 0)
+        return 0;
+    int64_t week = FS_WEEK / buckets.width, compared = 0, alike = 0;
+    for (int64_t shift = -2 * week; shift <= 2 * week; shift += week) {
+        if (shift == 0 || first + shift < 0 || last + shift >= (int64_t)buckets.count)
+            continue;
+        float difference = 0;
+        for (int64_t i = first; i <= last; i++)
+            difference += fabsf(means[i + shift] - means[i]);
+        compared += !isnan(difference);
+        alike += difference < 0.4F * finding->distance * (float)(last + 1 - first);
+    }
+    return 2 * alike > compared ? ORDINARY
+                                : compared == 0 && finding->start < record->first + FS_WEEK;
+}
+
 /* Another day is like it if it got as high for as long, expected or not, or if it had a burst of
  * nearly the height and bulk. */
 uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record)
@@ -63,9 +87,11 @@ uint32_t fs_days_like(const FsFinding *finding, const FsNodeRecord *record)
     float course = (float)(finding->expected - series->origin);
     float change = (float)(finding->value - finding->expected);
     if (finding->form == FS_NEW_RHYTHM || finding->form == FS_OFF_ROUTINE)
-        return was_rescheduled(finding, course + change, buckets, detail) ? ORDINARY : 0;
+        return was_rescheduled(finding, course + change, buckets, detail)
+                   ? ORDINARY
+                   : weeks_like(finding, record);
     if (finding->against_routine && change < 0)
-        return 0;
+        return weeks_like(finding, record);
     if (!fs_finding_rises(finding)) {
         size_t first_days = fs_bucket_at(buckets, record->first + 2 * FS_DAY);
         return days_like_fall(series->means, MAX(first, MIN(first_days, buckets.count / 4)),
