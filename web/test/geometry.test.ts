@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { gripAt, pull } from '../src/lib/brush';
 import { nestedBubbles } from '../src/lib/bubbles';
+import { fitPoints } from '../src/lib/fit';
 import { flow, type Circle } from '../src/lib/flow';
 import { pan, WHOLE, zoom } from '../src/lib/zoom';
 
@@ -37,4 +38,18 @@ test('zooming holds the point under the pointer, and panning leaves no margin', 
   expect([30 * view.k + view.x, 10 * view.k + view.y]).toEqual([30, 10]);
   expect(pan(view, 999, -999, 100, 50)).toEqual({ k: 4, x: 0, y: -150 });
   expect(zoom(view, 0.01, { x: 0, y: 0 }, 100, 50)).toEqual(WHOLE);
+});
+
+test('a tall map is turned to fill a wide box', () => {
+  const project = fitPoints(
+    [
+      { x: 0.45, y: 0 },
+      { x: 0.55, y: 1 },
+    ],
+    600,
+    200,
+  );
+  const [[left], [right]] = [project(0.5, 0), project(0.5, 1)];
+  expect(project(0.5, 0.5)).toEqual([300, 100]);
+  expect(left > 0 && right < 600 && right - left > 500).toBe(true);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { abridge, placeName } from '../src/lib/names';
+import { abridge, clauses, placeName, shortNames } from '../src/lib/names';
 import { formatScore, formatValue, plural } from '../src/lib/units';
 
 test.each([
@@ -40,7 +40,20 @@ test('scores, counts and names are short', () => {
   ]);
   expect([abridge('web-1', 60), abridge('a-very-long-name', 40), abridge('web-1', 10)]).toEqual([
     'web-1',
-    'a-ver…',
+    'a-v…ame',
     '',
   ]);
+});
+
+test('a label keeps its unit only where that tells it from another', () => {
+  const labels = shortNames(['CPU [%]', 'CPU [MHZ]', 'Memory [KB]', '[x]']);
+  expect([...labels.values()]).toEqual(['CPU [%]', 'CPU [MHZ]', 'Memory', '[x]']);
+});
+
+test('a summary splits before its circumstances', () => {
+  expect(clauses('cpu rose, along with load; its peers did not')).toEqual([
+    'cpu rose',
+    ', along with load; its peers did not',
+  ]);
+  expect(clauses('stopped reporting')).toEqual(['stopped reporting', '']);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { startingRow } from '../src/lib/calendar';
 import { extremes, horizonScale, summarise } from '../src/lib/horizon';
-import { normalise, stack } from '../src/lib/numbers';
+import { ceiling, normalise, stack } from '../src/lib/numbers';
 
 const trace = { min: [4, 0, null, 4], mean: [5, 4, null, 6], max: [5, 5, null, 20] };
 
@@ -46,4 +46,11 @@ test('a calendar starts at the period, or else at a day or a week', () => {
   expect(startingRow({ ...hourly, period: 12 })).toBe(12);
   expect(startingRow(hourly)).toBe(24);
   expect(startingRow({ ...hourly, width: 86400, count: 30 })).toBe(7);
+});
+
+test('one towering point among many does not set the scale', () => {
+  const many = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+  expect([ceiling([...many, 100]), ceiling([...many, 20]), ceiling([1, 100]), ceiling([0, 0])]).toEqual([
+    9, 20, 100, 1,
+  ]);
 });

@@ -21,7 +21,7 @@ const radius = (place: Place, highest: number, least: number) => Math.max(least,
 /** Bubbles in the order given, row by row. */
 export function rankedBubbles(places: Place[], width: number, height: number, caption = 0): Bubble[] {
   const highest = peak(places);
-  const sizes = places.map((place) => radius(place, highest, caption ? 0.45 : 0.2));
+  const sizes = places.map((place) => radius(place, highest, caption || places.length < 10 ? 0.45 : 0.25));
   const circles = flow(sizes, width, height, caption);
   return places.map((place, i) => ({ x: 0, y: 0, r: 0, ...circles[i], place, heat: place.score / highest }));
 }

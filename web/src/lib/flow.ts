@@ -6,7 +6,7 @@ export interface Circle {
   r: number;
 }
 
-const GAP = 4;
+const GAP = 5;
 
 function breakRows(radii: number[], width: number): number[][] {
   const rows: number[][] = [];

@@ -1,12 +1,13 @@
 export const placeName = ({ datacenter, cluster }: { datacenter?: string | null; cluster?: string | null }): string =>
   [datacenter, cluster].filter(Boolean).join(' / ');
 
-/** Shortens text to about as many letters as fit in `width` pixels of small type. */
+/** Fits text to `width` pixels of small type. It keeps both ends, since like names differ last, or else nothing. */
 export function abridge(text: string, width: number): string {
   const letters = [...text];
-  const room = Math.floor(width / 6.2);
+  const room = Math.floor(width / 5.6);
   if (letters.length <= room) return text;
-  return room < 4 ? '' : `${letters.slice(0, room - 1).join('')}…`;
+  const tail = Math.floor(room / 2);
+  return room < 7 ? '' : `${letters.slice(0, room - tail - 1).join('')}…${letters.slice(-tail).join('')}`;
 }
 
 export const capitalise = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

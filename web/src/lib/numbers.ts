@@ -12,6 +12,11 @@ export function bounds(...lists: Values[]): [number, number] {
   return [low - margin, high + margin];
 }
 
+export function spread(values: Values): number {
+  const [low = 0, high = 0] = extent(present(values));
+  return high - low;
+}
+
 /** Scales to [-1, 1]. A flat series lies on 0. */
 export function normalise(values: Values): Values {
   const [low, high] = bounds(values);

@@ -8,13 +8,13 @@ import { filled, type Pen } from './paths';
 export function drawFan(pen: Pen, x: number, y: number, radius: number, fan: Values[], colours: string[]): void {
   const sector = (2 * Math.PI) / fan.length;
   fan.forEach((parts, metric) => {
-    const reach = radius * (0.4 + 0.6 * Math.sqrt(mean(parts) ?? 0));
+    const reach = radius * (0.45 + 0.55 * Math.sqrt(mean(parts) ?? 0));
     const tint = interpolateRgb(palette.value.panel, colours[metric] ?? palette.value.other);
     const slice = (sector * 0.94) / parts.length;
     parts.forEach((value, part) => {
       if (value === null) return;
       const angle = metric * sector + part * slice - Math.PI / 2;
-      filled(pen, { colour: tint(0.3 + 0.7 * Math.sqrt(value)) }, () => {
+      filled(pen, { colour: tint(0.4 + 0.6 * Math.sqrt(value)) }, () => {
         pen.moveTo(x, y);
         // A slight overlap hides the seams.
         pen.arc(x, y, reach, angle, angle + slice * 1.15);

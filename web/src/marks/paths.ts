@@ -7,7 +7,7 @@ export type Scale = (value: number) => number;
 export const middle = (xs: number[], i: number) => ((xs[i] ?? 0) + (xs[i + 1] ?? 0)) / 2;
 
 /** Calls back with the first and last point of each stretch that has no gap. */
-function eachRun(values: Values, visit: (first: number, last: number) => void): void {
+export function eachRun(values: Values, visit: (first: number, last: number) => void): void {
   let first = -1;
   for (let i = 0; i <= values.length; i++) {
     if (values[i] != null) {

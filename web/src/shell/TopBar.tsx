@@ -1,9 +1,9 @@
 import { placeName } from '../lib/names';
 import { formatDates, formatSpan, zoneName } from '../lib/time';
-import { selectNode, selectPlace, selectRange } from '../state/actions';
+import { clearSelection, selectNode, selectPlace, selectRange } from '../state/actions';
 import { extent, narrowed } from '../state/data';
-import { select, selected } from '../state/location';
-import { parseSelection } from '../state/selection';
+import { selected } from '../state/location';
+
 import { dark, toggleTheme } from '../state/theme';
 import { Chip, IconButton, Segmented } from '../ui/controls';
 import { Icon } from '../ui/Icon';
@@ -47,7 +47,7 @@ function Time() {
 export function TopBar() {
   return (
     <header id="top">
-      <button class="brand" title="Clear the selection" onClick={() => select(parseSelection(''))}>
+      <button class="brand" title="Clear the selection" onClick={clearSelection}>
         <img src="icon.svg" alt="" />
         Forestall
       </button>

@@ -4,6 +4,7 @@ import type { Incident, Span } from '../api/types';
 import { surroundings } from '../lib/time';
 import { evidence, extent, nodes, PAGE_SIZE, step } from './data';
 import { select, selected } from './location';
+import { parseSelection } from './selection';
 
 const NO_INCIDENT = { incident: null, focus: null, offset: null, warp: [] };
 
@@ -14,6 +15,10 @@ export function openIncident(incident: Incident, how: 'push' | 'replace' = 'push
   const focus = surroundings({ from: incident.start, to: incident.end }, step.value, extent.value);
   const metric = incident.metrics[0]?.metric ?? null;
   select({ ...NO_INCIDENT, incident: incident.id, node: incident.node, metric, focus }, how);
+}
+
+export function clearSelection(): void {
+  select(parseSelection(''));
 }
 
 export function closeIncident(): void {

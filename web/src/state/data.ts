@@ -44,6 +44,42 @@ const grain = () => ({
 });
 const unlessAny = (value: string) => (value === 'any' ? null : value);
 
+export interface NodeRow {
+  node: api.RankedNode;
+  series: api.Series;
+  calendar: api.Calendar;
+}
+
+// One resource, so that cards, calendars and rows change together. It takes two round trips, so it starts first.
+export const nodes = resource(
+  whenReady(() => {
+    const span = narrowed.value ?? extent.value;
+    const offset = selected.offset.value;
+    const page = offset === null ? { node: selected.node.value } : { offset };
+    return {
+      span,
+      ranking: { ...shown(), ...place(), ...page, limit: PAGE_SIZE },
+      calendar: { ...shown(), ...grain() },
+      series: {
+        points: Math.min(4000, POINTS * Math.ceil(magnification(span, selected.warp.value))),
+        limit: selected.mode.value === 'horizon' ? selected.strips.value : 40,
+      },
+    };
+  }),
+  async (key, get) => {
+    const { total, offset, nodes } = await get<api.Ranking>('nodes', key.ranking);
+    const rows = nodes.map(async (node): Promise<NodeRow> => {
+      const query = { ...key.calendar, node: node.node };
+      const [series, calendar] = await Promise.all([
+        get<api.Series>('series', { ...query, ...key.series }),
+        get<api.Calendar>('calendar', query),
+      ]);
+      return { node, series, calendar };
+    });
+    return { total, offset, span: key.span, rows: await Promise.all(rows) };
+  },
+);
+
 const incidentFilter = computed(() => ({
   ...withinData(selected.range.value),
   ...place(),
@@ -79,42 +115,6 @@ export const timeline = endpoint<api.Timeline>(
     const most = granularity === 'auto' ? 200 : points;
     return { ...zoomed.value, ...place(), hide: selected.hide.value, granularity, utc_offset, points: most };
   }),
-);
-
-export interface NodeRow {
-  node: api.RankedNode;
-  series: api.Series;
-  calendar: api.Calendar;
-}
-
-// One resource, so that cards, calendars and rows change together.
-export const nodes = resource(
-  whenReady(() => {
-    const span = narrowed.value ?? extent.value;
-    const offset = selected.offset.value;
-    const page = offset === null ? { node: selected.node.value } : { offset };
-    return {
-      span,
-      ranking: { ...shown(), ...place(), ...page, limit: PAGE_SIZE },
-      calendar: { ...shown(), ...grain() },
-      series: {
-        points: Math.min(4000, POINTS * Math.ceil(magnification(span, selected.warp.value))),
-        limit: selected.mode.value === 'horizon' ? selected.strips.value : 40,
-      },
-    };
-  }),
-  async (key, get) => {
-    const { total, offset, nodes } = await get<api.Ranking>('nodes', key.ranking);
-    const rows = nodes.map(async (node): Promise<NodeRow> => {
-      const query = { ...key.calendar, node: node.node };
-      const [series, calendar] = await Promise.all([
-        get<api.Series>('series', { ...query, ...key.series }),
-        get<api.Calendar>('calendar', query),
-      ]);
-      return { node, series, calendar };
-    });
-    return { total, offset, span: key.span, rows: await Promise.all(rows) };
-  },
 );
 
 /** The map costs the most, so it is asked for only while it is on screen, and after the other views. */

@@ -48,10 +48,10 @@ effect(() => {
 
 /** More than ten hues cannot be told apart, so later metrics are grey until highlighted. */
 export function metricColour(metric: string): string {
-  const { hues, other, ink, faint } = palette.value;
+  const { hues, other, accent, faint } = palette.value;
   if (metric === SILENT) return faint;
   const index = metricOrder.value.indexOf(metric);
-  return hues[index] ?? (selected.metric.value === metric ? ink : other);
+  return hues[index] ?? (selected.metric.value === metric ? accent : other);
 }
 
 /** The opacity of a metric's marks, which fade while another is highlighted. */

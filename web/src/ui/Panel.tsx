@@ -1,6 +1,8 @@
 import { useComputed } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { refresh, type Resource } from '../api/resource';
+import { capitalise } from '../lib/names';
+import { clearSelection } from '../state/actions';
 import { Help } from './Popover';
 
 interface Props {
@@ -17,7 +19,8 @@ interface Props {
 export function Failure({ message }: { message: string }) {
   return (
     <p class="failure" role="alert">
-      <span>{message}</span>
+      <span class="grow">{capitalise(message)}</span>
+      {location.search && <button onClick={clearSelection}>Start over</button>}
       <button onClick={refresh}>Try again</button>
     </p>
   );

@@ -1,18 +1,21 @@
 import type { ComponentChildren } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import { pan, WHOLE, zoom, type View } from '../lib/zoom';
 import { IconButton } from './controls';
 import { drag, pointerIn } from './drag';
 import { Measured, type Size } from './Measured';
 import { hideTip } from './Tooltip';
+import { useStateOf } from './useStateOf';
 
 interface Props {
   class: string;
+  /** What is shown. The zoom is reset when it changes. */
+  subject?: string;
   children: (size: Size, view: View) => ComponentChildren;
 }
 
-function Surface({ size, children }: { size: Size; children: Props['children'] }) {
-  const [held, setView] = useState(WHOLE);
+function Surface({ size, subject = '', children }: { size: Size } & Omit<Props, 'class'>) {
+  const [held, setView] = useStateOf(subject, WHOLE);
   const dragged = useRef(false);
   const { width, height } = size;
   const view = pan(held, 0, 0, width, height);
@@ -53,6 +56,6 @@ function Surface({ size, children }: { size: Size; children: Props['children'] }
 }
 
 /** A picture that zooms with buttons or Ctrl and the wheel, and pans by dragging. */
-export function Zoomable({ class: name, children }: Props) {
-  return <Measured class={`zoomable ${name}`}>{(size) => <Surface size={size}>{children}</Surface>}</Measured>;
+export function Zoomable({ class: name, ...rest }: Props) {
+  return <Measured class={`zoomable ${name}`}>{(size) => <Surface size={size} {...rest} />}</Measured>;
 }

@@ -60,7 +60,7 @@ function Account({ data }: { data: Evidence }) {
                 <span class="clip">{metricLabel(metric)}</span>
               </span>
               {worst && (
-                <span class="faint">
+                <span class="faint clip">
                   <b>{formatValue(worst.value, worst)}</b> usually {formatValue(worst.expected, worst)}
                 </span>
               )}

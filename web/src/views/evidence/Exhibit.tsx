@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type * as api from '../../api/types';
 import { extremes } from '../../lib/horizon';
 import { capitalise } from '../../lib/names';
-import { bounds } from '../../lib/numbers';
+import { bounds, spread } from '../../lib/numbers';
 import { formatDuration } from '../../lib/time';
 import { formatValue } from '../../lib/units';
 import { drawBand, drawLine, type Pen, type Scale } from '../../marks/paths';
@@ -78,7 +78,7 @@ function Split({ evidence, exhibit }: Props) {
   const rows = (i: number) =>
     PARTS.map((part) => ({ label: capitalise(part), value: formatValue(split[part][i], exhibit) }));
   // One scale for all three, so that the part which holds the anomaly is the one that moves.
-  const reach = Math.max(...PARTS.map((part) => bounds(split[part])).map(([low, high]) => high - low));
+  const reach = Math.max(...PARTS.map((part) => spread(split[part]))) || 1;
   return (
     <div class="split">
       {PARTS.map((part) => {

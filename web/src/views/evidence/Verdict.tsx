@@ -42,6 +42,7 @@ export function Verdict({ incident }: { incident: Incident }) {
       )}
       {!incident.mark && (
         <>
+          <span class="faint mark-as">Mark as</span>
           <button title="Mute this incident and its repeats" onClick={() => setMark('expected')}>
             Expected
           </button>

@@ -60,7 +60,7 @@ export function BubbleMark({ kind, bubble, view, holding, tabStop }: Props) {
       {kind === 'centre' ? (
         <text y={r + 10}>{abridge(place.name, 2 * r + 8)}</text>
       ) : (
-        <text>{abridge(place.name, 2 * r + 4)}</text>
+        <text>{abridge(place.name, 2 * r + 2)}</text>
       )}
     </g>
   );

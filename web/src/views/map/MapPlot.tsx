@@ -19,7 +19,7 @@ import type { Size } from '../../ui/Measured';
 import { showTip } from '../../ui/Tooltip';
 
 const REACH = 16;
-const FAN_RADIUS = 19;
+const FAN_RADIUS = 23;
 
 export const outlierColour = ({ lof }: MapNode): string => palette.value.score(0.25 + (0.75 * (lof + 1)) / 2);
 export const formatOutlier = ({ lof }: MapNode): string => lof.toFixed(2).replace('-', '−');
@@ -53,7 +53,7 @@ export function MapPlot({ map, size: { width, height }, view }: { map: NodeMap; 
     const fanned: Dot[] = [];
     const colours = map.metrics.map(metricColour);
     for (const dot of selected.glyphs.value === 'fans' ? [...dots, ...(chosen ? [chosen] : [])].reverse() : []) {
-      if (fanned.some((placed) => distance(dot, placed) < 1.6 * FAN_RADIUS)) continue;
+      if (fanned.some((placed) => distance(dot, placed) < 1.7 * FAN_RADIUS)) continue;
       fanned.push(dot);
       drawFan(pen, dot.x, dot.y, FAN_RADIUS, dot.node.fan, colours);
       drawDot(pen, dot.x, dot.y, 3.5, outlierColour(dot.node), panel);

@@ -1,5 +1,6 @@
 import { useEffect } from 'preact/hooks';
 import type { NodeMap } from '../../api/types';
+import { nodeName } from '../../lib/names';
 import { plural } from '../../lib/units';
 import { selectNode } from '../../state/actions';
 import { mapVisible, nodeMap } from '../../state/data';
@@ -10,7 +11,7 @@ import { Zoomable } from '../../ui/Zoomable';
 import { formatOutlier, MapPlot, outlierColour } from './MapPlot';
 import { NodeLines } from './NodeLines';
 
-const OUTLIERS = 6;
+const OUTLIERS = 8;
 const HELP = [
   'Nodes whose metrics moved alike in the chosen time lie close together (t-SNE), and the shading shows where they crowd. The stronger a dot, the less it resembles its neighbours (local outlier factor, from −1 to 1).',
   'A fan has an arc for each metric, as long as its mean, split clockwise into stretches of time that are paler when lower. Zoom in, with Ctrl and the wheel, for more fans.',
@@ -28,7 +29,7 @@ function Outliers({ map }: { map: NodeMap }) {
           onClick={() => selectNode(node.node)}
         >
           <Swatch colour={outlierColour(node)} />
-          <span class="clip grow">{node.node}</span>
+          <span class="clip grow">{nodeName(node.node)}</span>
           <span class="faint">{formatOutlier(node)}</span>
         </button>
       ))}
@@ -56,7 +57,9 @@ export function MapView() {
       {map?.nodes.length === 0 && <Empty title="Nothing to map">{map.note ?? 'Choose a wider time or place.'}</Empty>}
       {!!map?.nodes.length && (
         <div class="map-body">
-          <Zoomable class="map-plot">{(size, view) => <MapPlot {...{ map, size, view }} />}</Zoomable>
+          <Zoomable class="map-plot" subject={`${map.nodes.length} ${map.nodes[0]?.x}`}>
+            {(size, view) => <MapPlot {...{ map, size, view }} />}
+          </Zoomable>
           <Outliers map={map} />
           <NodeLines />
           {map.note && <p class="note faint">{map.note}</p>}

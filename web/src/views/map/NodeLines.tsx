@@ -1,3 +1,4 @@
+import { nodeName } from '../../lib/names';
 import { axisSpan } from '../../lib/time';
 import { edges, timeScale } from '../../lib/warp';
 import { AXIS_HEIGHT, drawTimeAxis } from '../../marks/axes';
@@ -18,7 +19,7 @@ export function NodeLines() {
   if (!series || error) return <p class="node-lines empty">{error ?? 'Click a node to see its metrics.'}</p>;
   return (
     <figure class="node-lines">
-      <figcaption class="clip">Metrics of {series.node}, each scaled to its own range</figcaption>
+      <figcaption class="clip">{nodeName(series.node)}: each metric scaled to its own range</figcaption>
       <Measured class="chart">
         {({ width, height }) => {
           const scale = timeScale(axisSpan(series), width - GUTTER);

@@ -1,4 +1,3 @@
-import { useState } from 'preact/hooks';
 import type { Calendar } from '../../api/types';
 import { longestRow, startingRow } from '../../lib/calendar';
 import { bounds } from '../../lib/numbers';
@@ -10,17 +9,19 @@ import { Canvas } from '../../ui/Canvas';
 import { Slider } from '../../ui/controls';
 import { pointerIn } from '../../ui/drag';
 import { showTip } from '../../ui/Tooltip';
+import { useStateOf } from '../../ui/useStateOf';
 import { Zoomable } from '../../ui/Zoomable';
 
 /** A node's scores, wrapped into rows. At the right row length, a period lines up into columns. */
 export function CalendarPlot({ calendar, node }: { calendar: Calendar; node: string }) {
-  const [chosen, setChosen] = useState<number | null>(null);
+  const subject = [node, calendar.start, calendar.width, calendar.count].join();
+  const [chosen, setChosen] = useStateOf<number | null>(subject, null);
   const columns = Math.min(chosen ?? startingRow(calendar), longestRow(calendar));
   const [, highest] = bounds([0, 1], calendar.scores);
   const length = formatDuration(columns * calendar.width);
   return (
     <>
-      <Zoomable class="calendar">
+      <Zoomable class="calendar" subject={subject}>
         {({ width, height }, view) => {
           const wide = (view.k * width) / columns;
           const tall = (view.k * height) / Math.ceil(calendar.count / columns);

@@ -20,7 +20,7 @@ import { WarpControls } from './WarpControls';
 const WIDEST_GAP = 64;
 const HELP = [
   'Nodes by their score in the chosen time; a wider gap means a larger drop. A card has a bar for each metric and a calendar of scores. Slide the calendar’s row length until marks line up, and you have found a period.',
-  'Beside it are the node’s scores, stacked by metric, and its metrics. In a horizon strip, red rises above the cluster’s mean and blue hangs below it; stronger is further.',
+  'Beside it are the node’s scores, stacked by metric, and its metrics. In a horizon strip, red rises above the cluster’s mean and blue hangs below it; stronger is further. Hatching means no data.',
   'Drag over a span, then stretch, narrow or collapse it with the buttons, a right-click or its edges. A collapsed span shows maximum, mean and minimum, blurred by how much they varied.',
 ];
 
@@ -76,7 +76,7 @@ function Rows({ page: { rows, span, total } }: { page: Page }) {
         {rows.map((row, i) => {
           const drop = (rows[i - 1] ?? row).node.score - row.node.score;
           return (
-            <Row key={row.node.node} name={row.node.node} gap={Math.round((WIDEST_GAP * drop) / highest)}>
+            <Row name={row.node.node} gap={Math.round((WIDEST_GAP * drop) / highest)}>
               <RankCard row={row} total={total} />
               <span class="connector" />
               <PerformanceRow series={row.series} {...{ scale, width }} />

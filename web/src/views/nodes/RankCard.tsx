@@ -1,6 +1,5 @@
-import { useState } from 'preact/hooks';
 import type { RankedNode } from '../../api/types';
-import { placeName } from '../../lib/names';
+import { nodeName, placeName } from '../../lib/names';
 import { formatScore } from '../../lib/units';
 import { openIncident, selectNode } from '../../state/actions';
 import type { NodeRow } from '../../state/data';
@@ -9,17 +8,16 @@ import { metricLabel } from '../../state/metrics';
 import { emphasis, metricColour } from '../../state/theme';
 import { IconButton } from '../../ui/controls';
 import { hideTip, showTip } from '../../ui/Tooltip';
+import { useStateOf } from '../../ui/useStateOf';
 import { CalendarPlot } from './CalendarPlot';
 
 function MetricBars({ node, onClick }: { node: RankedNode; onClick: () => void }) {
   const highest = node.metrics[0]?.score || 1;
-  const rows = node.metrics
-    .slice(0, 10)
-    .map(({ metric, score }) => ({
-      label: metricLabel(metric),
-      value: formatScore(score),
-      colour: metricColour(metric),
-    }));
+  const rows = node.metrics.slice(0, 10).map(({ metric, score }) => ({
+    label: metricLabel(metric),
+    value: formatScore(score),
+    colour: metricColour(metric),
+  }));
   return (
     <div
       class="metric-bars"
@@ -66,7 +64,7 @@ function Details({ node, total }: { node: RankedNode; total: number }) {
 }
 
 export function RankCard({ row: { node, calendar }, total }: { row: NodeRow; total: number }) {
-  const [flips, setFlips] = useState(0);
+  const [flips, setFlips] = useStateOf(node.node, 0);
   const chosen = selected.node.value === node.node;
   const flip = () => setFlips(flips + 1);
   return (
@@ -79,7 +77,7 @@ export function RankCard({ row: { node, calendar }, total }: { row: NodeRow; tot
           aria-pressed={chosen}
           onClick={() => selectNode(chosen ? null : node.node)}
         >
-          {node.node}
+          {nodeName(node.node)}
         </button>
         <span class="faint score">
           score <b>{formatScore(node.score)}</b>
@@ -91,11 +89,7 @@ export function RankCard({ row: { node, calendar }, total }: { row: NodeRow; tot
       ) : (
         <div key="front" class="face">
           <MetricBars node={node} onClick={flip} />
-          <CalendarPlot
-            key={`${calendar.start} ${calendar.width} ${calendar.count}`}
-            calendar={calendar}
-            node={node.node}
-          />
+          <CalendarPlot calendar={calendar} node={node.node} />
         </div>
       )}
     </div>

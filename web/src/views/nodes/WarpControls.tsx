@@ -33,7 +33,7 @@ export function WarpControls() {
       <div class="segmented" role="group" aria-label="Reshape the time axis">
         <Actions />
       </div>
-      {!brushed.value && <span class="faint clip">Drag over a row first</span>}
+      {!brushed.value && <span class="faint clip">Drag across a row</span>}
       {menuAt.value && (
         <div ref={menu} class="menu floating" role="menu" style={menuAt.value} onClick={close}>
           <Actions role="menuitem" />

@@ -5,6 +5,7 @@ import { bounds } from '../../lib/numbers';
 import { overlap } from '../../lib/time';
 import { edges, type TimeScale } from '../../lib/warp';
 import { drawIncidentSpan, drawRule } from '../../marks/axes';
+import { drawGaps } from '../../marks/gaps';
 import { drawHorizon } from '../../marks/horizon';
 import { drawComponent, drawLines, plotted } from '../../marks/lines';
 import { drawMagnet } from '../../marks/magnet';
@@ -50,6 +51,7 @@ export function drawRow(pen: Pen, series: Series, scale: TimeScale): void {
     );
     return { trace, level, top };
   });
+  drawGaps(pen, xs, series.metrics, SCORES_HEIGHT, height - SCORES_HEIGHT - 2);
   if (mode === 'lines') drawLines(pen, xs, series, SCORES_HEIGHT, BODY_HEIGHT);
   if (mode === 'pca') drawComponent(pen, xs, series, SCORES_HEIGHT, BODY_HEIGHT);
 
