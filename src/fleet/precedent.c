@@ -183,6 +183,7 @@ bool fs_is_homecoming(const FsFinding *finding, const FsNodeRecord *record)
         near += fabsf(series->means[i] - level) <= margin;
     }
     /* An idle level is no excuse at an hour that is usually busy. */
-    bool was_due_elsewhere = finding->against_routine && finding->form != FS_CREEP;
+    bool was_due_elsewhere =
+        finding->form == FS_NEW_RHYTHM || (finding->against_routine && finding->form != FS_CREEP);
     return !was_due_elsewhere && isfinite(margin) && known >= LEAST_BUCKETS && 3 * near > 2 * known;
 }
