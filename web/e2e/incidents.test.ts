@@ -64,6 +64,14 @@ test('search, filters and order choose what is listed', async () => {
   }
 });
 
+test('a chosen node lists its own incidents', async () => {
+  await open();
+  await after($('.card .name').first().click());
+  expect(await texts(SENTENCES)).toEqual(await summaries(`node=${param('node')}`));
+  await press('List all nodes');
+  expect(await texts(SENTENCES)).toEqual(await summaries(''));
+});
+
 test('an event opens into its nodes', async () => {
   const incident = await find('', ({ event }) => event !== null);
   await open(`?incident=${incident.id}`);

@@ -3,7 +3,7 @@ import { bounds } from './numbers';
 /** Only nearness means anything on the map, so it may be this much wider than true to fill its box. */
 const MOST_STRETCH = 1.6;
 /** Room for the density around the outer nodes, as a share of the unit square. */
-const HALO = 0.07;
+const HALO = 0.085;
 
 export type Projection = (x: number, y: number) => [x: number, y: number];
 

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import { placeName } from '../lib/names';
-import { selectPlace, sought } from '../state/actions';
+import { selectNode, selectPlace, sought } from '../state/actions';
 import { hierarchical, places, searchedNodes, searchText } from '../state/data';
-import { select, selected } from '../state/location';
+import { selected } from '../state/location';
 import { Icon } from '../ui/Icon';
 
 const MOST_PLACES = 6;
@@ -30,7 +30,7 @@ function matches(text: string): Match[] {
     choose() {
       // The node may lie outside the chosen place.
       const place = selected.datacenter.value === null ? {} : { datacenter, cluster };
-      select({ ...place, node, offset: null, incident: null });
+      selectNode(node, place);
       sought.value = node;
     },
   }));

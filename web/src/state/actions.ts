@@ -4,7 +4,7 @@ import type { Incident, Span } from '../api/types';
 import { surroundings } from '../lib/time';
 import { evidence, extent, nodes, PAGE_SIZE, step } from './data';
 import { select, selected } from './location';
-import { parseSelection } from './selection';
+import { parseSelection, type Selection } from './selection';
 
 const NO_INCIDENT = { incident: null, focus: null, offset: null, warp: [] };
 
@@ -13,8 +13,12 @@ export const sought = signal<string | null>(null);
 
 export function openIncident(incident: Incident, how: 'push' | 'replace' = 'push'): void {
   const focus = surroundings({ from: incident.start, to: incident.end }, step.value, extent.value);
+  const elsewhere = selected.of.value !== incident.node;
   const metric = incident.metrics[0]?.metric ?? null;
-  select({ ...NO_INCIDENT, incident: incident.id, node: incident.node, metric, focus }, how);
+  select(
+    { ...NO_INCIDENT, incident: incident.id, node: incident.node, metric, focus, ...(elsewhere && { of: null }) },
+    how,
+  );
 }
 
 export function clearSelection(): void {
@@ -22,7 +26,7 @@ export function clearSelection(): void {
 }
 
 export function closeIncident(): void {
-  select({ ...NO_INCIDENT, node: null, metric: null });
+  select({ ...NO_INCIDENT, node: null, of: null, metric: null });
 }
 
 export function selectRange(range: Span | null): void {
@@ -30,13 +34,13 @@ export function selectRange(range: Span | null): void {
 }
 
 export function selectPlace(datacenter: string | null, cluster: string | null): void {
-  select({ ...NO_INCIDENT, datacenter, cluster, node: null, metric: null });
+  select({ ...NO_INCIDENT, datacenter, cluster, node: null, of: null, metric: null });
 }
 
-export function selectNode(node: string | null): void {
+export function selectNode(node: string | null, place: Partial<Pick<Selection, 'datacenter' | 'cluster'>> = {}): void {
   // The evidence of another node would mislead, but the time it led to is still wanted.
   const leaving = selected.incident.value !== null && node !== evidence.data.value?.incident.node;
-  select({ node, offset: null, ...(leaving && { incident: null }) });
+  select({ ...place, node, of: node, event: null, offset: null, ...(leaving && { incident: null }) });
 }
 
 export function turnPage(way: 1 | -1): void {

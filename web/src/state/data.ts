@@ -90,6 +90,7 @@ const incidentFilter = computed(() => ({
   status: selected.status.value,
   order: selected.order.value,
   event: selected.event.value,
+  node: selected.of.value,
 }));
 export const incidentLimit = signal(INCIDENT_PAGE);
 export const incidents = endpoint<api.Incidents>(

@@ -60,6 +60,8 @@ const FIELDS = {
   status: choice('active', 'real', 'muted', 'all'),
   order: choice('worst', 'newest'),
   event: whole,
+  /** The node that the list keeps to. Opening an incident selects its node, but must leave the list alone. */
+  of: name,
   chart: choice('bars', 'areas'),
   mode: choice('horizon', 'lines', 'pca'),
   strips: choice('6', '12', '40'),

@@ -42,7 +42,7 @@ function Account({ data }: { data: Evidence }) {
             <Badges incident={incident} />
             {facts.join(' · ')}
             {incident.event !== null && (
-              <button class="link" onClick={() => select({ event: incident.event })}>
+              <button class="link" onClick={() => select({ event: incident.event, of: null })}>
                 List all {plural(incident.event_nodes ?? 0, 'node')}
               </button>
             )}

@@ -13,6 +13,7 @@ import { Sentence } from './Sentence';
 import { Sketch } from './Sketch';
 
 const MOST = 1000;
+const UNFILTERED = { q: '', severity: 'any', pattern: 'any', status: 'active', event: null, of: null } as const;
 const HELP = [
   'An incident is one node’s trouble over one stretch of time. Critical ones are worth waking someone for. The small bars show its leading metric before, during and after.',
   'Click one to see its evidence and to take every view to its node, time and metric.',
@@ -78,6 +79,9 @@ function Filters() {
         label="Status"
         options={{ active: 'Not muted', real: 'Marked real', muted: 'Muted', all: 'Muted or not' }}
       />
+      {selected.of.value !== null && (
+        <Chip text={`Only node ${selected.of.value}`} clear="List all nodes" onClear={() => select({ of: null })} />
+      )}
       {selected.event.value !== null && (
         <Chip text="The nodes of one event" clear="Leave the event" onClear={() => select({ event: null })} />
       )}
@@ -86,13 +90,12 @@ function Filters() {
 }
 
 function Nothing() {
-  const clear = () => select({ q: '', severity: 'any', pattern: 'any', status: 'active', event: null });
-  const { q, severity, pattern, status, event } = selected;
-  const filtered =
-    q.value || severity.value !== 'any' || pattern.value !== 'any' || status.value !== 'active' || event.value !== null;
+  const filtered = Object.entries(UNFILTERED).some(
+    ([field, value]) => selected[field as keyof typeof UNFILTERED].value !== value,
+  );
   return filtered ? (
     <Empty title="No incident matches">
-      <button onClick={clear}>Clear the filters</button>
+      <button onClick={() => select(UNFILTERED)}>Clear the filters</button>
     </Empty>
   ) : (
     <Empty title="No incidents here">Nothing stood out in this time, place and these metrics.</Empty>

@@ -41,7 +41,8 @@ function Details({ node, total }: { node: RankedNode; total: number }) {
   const facts = [
     ['Rank', `${node.rank} of ${total}`],
     ['Place', placeName(node)],
-    ['Incidents', `${node.incidents}, ${node.critical} critical`],
+    ['Incidents', String(node.incidents)],
+    ['Critical', String(node.critical)],
   ];
   return (
     <div class="face details">
