@@ -62,7 +62,11 @@ static int by_kind_and_time(const void *left, const void *right)
     const FsFinding *a = left, *b = right;
     if (kind_of(a) != kind_of(b))
         return kind_of(a) < kind_of(b) ? -1 : 1;
-    return (a->start > b->start) - (a->start < b->start);
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    /* The first decides whether they join the incident before, and a longer step reaches further.
+     */
+    return (a->step < b->step) - (a->step > b->step);
 }
 
 static int by_guilt(const void *left, const void *right)

@@ -49,7 +49,6 @@ FsNodeRecord *fs_record_new(const FsNode *node, const FsGridCursor *cursors, int
             .origin = cursors[i].origin,
             .low = NAN,
             .high = NAN,
-
         };
     }
     return record;

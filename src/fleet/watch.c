@@ -17,6 +17,7 @@ struct FsWatch {
     FsEpisode *episodes;
     GByteArray *signs_of_life; /* for each row of a block */
     size_t inherited;          /* findings, whose samples are not at hand */
+    size_t ordered;            /* findings, which a saved state counts on */
 };
 
 static FsWatch *watch_over(FsNodeRecord *record, const FsGridCursor *cursors, float threshold,
@@ -30,6 +31,7 @@ static FsWatch *watch_over(FsNodeRecord *record, const FsGridCursor *cursors, fl
                        {.step = record->step},
                        g_new0(FsEpisode, record->series_count),
                        g_byte_array_new(),
+                       0,
                        0};
     for (uint32_t i = 0; i < record->series_count; i++)
         watch->episodes[i].finding.series = i;
@@ -73,8 +75,27 @@ static size_t list_state(FsWatch *watch, uint64_t head[2], Part parts[STATE_PART
     return parts[0].size + parts[1].size + parts[2].size + parts[3].size;
 }
 
+static int by_start(const void *left, const void *right)
+{
+    const FsFinding *a = left, *b = right;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return a->series != b->series ? (a->series < b->series ? -1 : 1) : (int)a->form - (int)b->form;
+}
+
+/* They come in an order that depends on where blocks are cut, and so on the number of threads. */
+static void order_findings(FsWatch *watch)
+{
+    size_t count = watch->record->findings->len;
+    if (count > watch->ordered)
+        qsort(fs_record_finding(watch->record, watch->ordered), count - watch->ordered,
+              sizeof(FsFinding), by_start);
+    watch->ordered = count;
+}
+
 void fs_watch_save(FsWatch *watch, GByteArray *state)
 {
+    order_findings(watch);
     Part parts[STATE_PARTS];
     uint64_t head[2] = {STATE_VERSION, watch->record->findings->len};
     list_state(watch, head, parts);
@@ -86,8 +107,9 @@ FsWatch *fs_watch_resume(const FsNode *node, const FsGridCursor *cursors, float 
                          const FsWatchPast *past)
 {
     const FsNodeRecord *earlier = past->record;
-    FsWatch *watch = watch_over(fs_record_new(node, cursors, fs_bucket_start(earlier->buckets, 0)),
-                                cursors, threshold, FS_ALL_TIME);
+    int64_t first = MIN(earlier->first, fs_bucket_start(earlier->buckets, 1) - 1);
+    FsWatch *watch =
+        watch_over(fs_record_new(node, cursors, first), cursors, threshold, FS_ALL_TIME);
     Part parts[STATE_PARTS];
     uint64_t head[2] = {0};
     if (list_state(watch, head, parts) == past->state->len)
@@ -95,14 +117,14 @@ FsWatch *fs_watch_resume(const FsNode *node, const FsGridCursor *cursors, float 
             memcpy(parts[i].data, past->state->data + at, parts[i].size);
     int64_t width = watch->record->buckets.width;
     if (head[0] != STATE_VERSION || head[1] > past->findings->len || past->time % width != 0 ||
-        width < earlier->buckets.width) {
+        width != earlier->buckets.width) {
         fs_record_free(watch->record);
         watch_free(watch);
         return NULL;
     }
     fs_profiler_pour(watch->profiler, earlier, past->time);
     g_array_append_vals(watch->record->findings, past->findings->data, (guint)head[1]);
-    watch->inherited = head[1];
+    watch->inherited = watch->ordered = head[1];
     return watch;
 }
 
@@ -175,6 +197,7 @@ FsNodeRecord *fs_watch_finish(FsWatch *watch)
     for (size_t i = 0; i < record->series_count; i++)
         fs_episode_finish(&watch->episodes[i], record->findings);
     fs_silence_finish(&watch->silence, record->findings);
+    order_findings(watch);
     if (watch->silence.seen > 0) {
         record->first = watch->silence.first * record->step;
         record->last = watch->silence.last * record->step;

@@ -15,6 +15,7 @@ enum { CHECKPOINT_ROWS = 1024 };
 typedef struct {
     const FsNode *node; /* the samples to score */
     FsNode *merged;     /* the same, if there were stored ones */
+    FsMoves *unread;    /* for each stored series, its moves outside those samples */
     FsStoredNode *result;
     FsGridCursor *cursors;
     FsWatch *watch;
@@ -30,6 +31,7 @@ static void update_clear(void *data)
         fs_record_free(fs_watch_finish(update->watch));
     fs_stored_node_free(update->result);
     fs_node_free(update->merged);
+    g_free(update->unread);
     g_free(update->cursors);
     g_byte_array_unref(update->state);
 }
@@ -67,6 +69,13 @@ static void replace_text(char **text, const char *other)
     *text = g_strdup(other);
 }
 
+static FsMoves add_moves(FsMoves sum, int sign, const FsNode *node, size_t series)
+{
+    FsMoves part = fs_series_moves(&g_array_index(node->series, FsSeries, series));
+    return (FsMoves){sum.rises + sign * part.rises, sum.resets + sign * part.resets,
+                     sum.dips + sign * part.dips};
+}
+
 /* Reads the stored chunks from `first` on, and lays the added samples over them. */
 static bool merge(Update *update, FsShelf *shelf, const FsStoredNode *old, size_t first,
                   const FsNode *added, FsChanges *changes, GError **error)
@@ -76,11 +85,40 @@ static bool merge(Update *update, FsShelf *shelf, const FsStoredNode *old, size_
         fs_samples_read(shelf, old, first, old->chunks->len, NULL, 0, error);
     if (!update->merged)
         return false;
+    update->unread = g_renew(FsMoves, update->unread, old->record->series_count);
+    for (size_t i = 0; i < old->record->series_count; i++)
+        update->unread[i] = add_moves(old->moves[i], -1, update->node, i);
     if (*added->datacenter || *added->cluster) {
         replace_text(&update->merged->datacenter, added->datacenter);
         replace_text(&update->merged->cluster, added->cluster);
     }
     return fs_node_overlay(update->merged, added, changes, error);
+}
+
+static size_t first_sample(const FsSeries *series, size_t from)
+{
+    while (from < series->count && isnan(series->values[from]))
+        from++;
+    return from;
+}
+
+/* Whether the counters are still the same series, and each has its last sample before that time at
+ * hand. Sets the result's moves. */
+static bool counters_go_on(Update *update, const FsNodeRecord *record, int64_t time,
+                           const FsKindRules *rules)
+{
+    FsMoves *moves = update->result->moves = g_new(FsMoves, record->series_count);
+    for (size_t i = 0; i < record->series_count; i++) {
+        const FsSeries *series = &g_array_index(update->node->series, FsSeries, i);
+        bool is_counter = record->series[i].is_counter;
+        size_t first = first_sample(series, 0);
+        moves[i] = add_moves(update->unread[i], 1, update->node, i);
+        if (fs_metric_is_counter(series->metric, moves[i], rules) != is_counter ||
+            ((is_counter || fs_metric_is_named_like_counter(series->metric)) &&
+             first < series->count && series->times[first] >= fs_time_of(time)))
+            return false;
+    }
+    return true;
 }
 
 /* Leaves `watch` NULL if the checkpoint at that chunk cannot be used. */
@@ -95,7 +133,8 @@ static bool resume(Update *update, const FsUpdating *updating, const FsStoredNod
         !fs_profile_read(updating->shelf, record, NULL, true, earlier, error))
         return false;
     if (!fs_scoring_can_resume(update->state, &updating->options->scoring, record->series_count,
-                               record->series[0].step))
+                               record->series[0].step) ||
+        !counters_go_on(update, record, number * old->span, &updating->options->scoring.grid.kinds))
         return true;
     update->cursors = fs_stored_cursors(update->node, record);
     update->watch =
@@ -104,18 +143,18 @@ static bool resume(Update *update, const FsUpdating *updating, const FsStoredNod
     if (!update->watch)
         return true;
     update->result->span = old->span;
+    update->result->settled = old->settled;
     update->next_chunk = chunk;
     g_array_append_vals(update->result->chunks, old->chunks->data, (guint)chunk);
-
     return true;
 }
 
-static bool has_final_step(const FsSeries *series)
+static int64_t settling_time(const FsSeries *series)
 {
-    size_t samples = 0;
-    for (size_t i = 0; i < series->count && samples < FS_STEP_SAMPLES; i++)
-        samples += !isnan(series->values[i]);
-    return samples == FS_STEP_SAMPLES;
+    size_t place = first_sample(series, 0);
+    for (size_t seen = 1; seen < FS_STEP_SAMPLES && place < series->count; seen++)
+        place = first_sample(series, place + 1);
+    return place < series->count ? fs_time_seconds(series->times[place]) : INT64_MAX;
 }
 
 static void start_anew(Update *update, const FsScanOptions *options)
@@ -125,9 +164,21 @@ static void start_anew(Update *update, const FsScanOptions *options)
     update->checkpoint_due = CHECKPOINT_ROWS;
     update->cursors = fs_grid_open(update->node, &options->scoring.grid);
     update->watch = fs_watch_new(update->node, update->cursors, options->threshold, FS_ALL_TIME);
-    update->result->span = fs_chunk_span(update->cursors, update->node->series->len);
-    for (size_t i = 0; i < update->node->series->len; i++)
-        update->result->needs_replay |= !has_final_step(update->cursors[i].series);
+    FsStoredNode *result = update->result;
+    result->span = fs_chunk_span(update->cursors, update->node->series->len);
+    result->settled = FS_ALL_TIME;
+    result->moves = g_renew(FsMoves, result->moves, update->node->series->len);
+    for (size_t i = 0; i < update->node->series->len; i++) {
+        int64_t settled = settling_time(update->cursors[i].series);
+        result->settled = MAX(result->settled, settled);
+        result->moves[i] = fs_series_moves(update->cursors[i].series);
+    }
+}
+
+/* The chunk to score again from, for a change at that time. */
+static size_t restart_for(const FsStoredNode *old, int64_t time)
+{
+    return time <= old->settled ? 0 : fs_checkpoint_before(old, fs_chunk_of(old, time));
 }
 
 /* Leaves `watch` NULL if nothing changes. */
@@ -135,23 +186,19 @@ static bool prepare_known(Update *update, const FsUpdating *updating, const FsSt
                           const FsNode *added, uint64_t *samples, GError **error)
 {
     FsShelf *shelf = updating->shelf;
-    size_t chunk =
-        old->needs_replay
-            ? 0
-            : fs_checkpoint_before(old, fs_chunk_of(old, earliest_sample(added, FS_ALL_TIME)));
+    size_t chunk = restart_for(old, earliest_sample(added, FS_ALL_TIME));
     /* The chunk before has a counter's last sample, and what led up to an open episode. */
     size_t first_read = chunk > 0 ? chunk - 1 : 0;
     FsChanges changes;
     if (!merge(update, shelf, old, first_read, added, &changes, error))
         return false;
     *samples += changes.samples;
-    if (changes.samples == 0 && g_str_equal(update->node->datacenter, old->record->datacenter) &&
+    if (changes.samples == 0 && !changes.new_unit &&
+        g_str_equal(update->node->datacenter, old->record->datacenter) &&
         g_str_equal(update->node->cluster, old->record->cluster))
         return true;
 
-    chunk = old->needs_replay || changes.new_series
-                ? 0
-                : fs_checkpoint_before(old, fs_chunk_of(old, fs_time_seconds(changes.earliest)));
+    chunk = changes.new_series ? 0 : restart_for(old, fs_time_seconds(changes.earliest));
     if (chunk > 0 && !resume(update, updating, old, chunk, error))
         return false;
     if (!update->watch) {

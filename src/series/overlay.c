@@ -40,6 +40,7 @@ static void overlay_series(FsNode *keeper, FsSeries *old, const FsSeries *added,
         changes->samples++;
         changes->earliest = MIN(changes->earliest, all->times[at]);
     }
+    changes->new_unit |= !*old->unit && *added->unit;
     *old = (FsSeries){old->metric, *old->unit ? old->unit : added->unit, all->count, all->times,
                       values};
 }

@@ -6,7 +6,7 @@
 typedef struct {
     uint64_t samples; /* that are new, or have another value */
     FsTime earliest;  /* of those; INT64_MAX with none */
-    bool new_series;
+    bool new_series, new_unit;
 } FsChanges;
 
 /* Changes `old`, whose series keep their places, and which then points into `added` too. On equal

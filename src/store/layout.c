@@ -128,7 +128,14 @@ void fs_pass_node(FsWire *wire, FsStoredNode *node)
     }
     pass_record(wire, node->record);
     FS_WIRE(wire, node->span);
-    FS_WIRE(wire, node->needs_replay);
+    FS_WIRE(wire, node->settled);
+    if (!wire->out)
+        node->moves = g_new(FsMoves, node->record->series_count);
+    for (size_t i = 0; i < node->record->series_count; i++) {
+        FS_WIRE(wire, node->moves[i].rises);
+        FS_WIRE(wire, node->moves[i].resets);
+        FS_WIRE(wire, node->moves[i].dips);
+    }
     FsChunk *chunks = pass_length(wire, node->chunks);
     for (size_t i = 0; i < node->chunks->len; i++) {
         FS_WIRE(wire, chunks[i].number);

@@ -45,7 +45,6 @@ size_t fs_chunk_of(const FsStoredNode *node, int64_t time)
 
 size_t fs_checkpoint_before(const FsStoredNode *node, size_t chunk)
 {
-
     while (chunk > 0 && !g_array_index(node->chunks, FsChunk, chunk).has_checkpoint)
         chunk--;
     return chunk;

@@ -18,6 +18,7 @@ void fs_stored_node_free(FsStoredNode *node)
         return;
     fs_record_free(node->record);
     g_array_unref(node->chunks);
+    g_free(node->moves);
     g_free(node);
 }
 

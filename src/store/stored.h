@@ -26,9 +26,12 @@ typedef struct {
     FsNodeRecord *record; /* with its findings as they are before ranking */
     size_t index;
     int64_t span;
-    GArray *chunks;    /* of FsChunk, in time order */
-    bool needs_replay; /* a series is too short for its step to be final */
-    bool is_changed;   /* since it was loaded */
+    GArray *chunks; /* of FsChunk, in time order */
+    /* The second of the last sample that decides a step or an origin; INT64_MAX if it is to come.
+     */
+    int64_t settled;
+    FsMoves *moves;  /* for each series */
+    bool is_changed; /* since it was loaded */
 } FsStoredNode;
 
 typedef struct {
