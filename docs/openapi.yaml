@@ -7,6 +7,8 @@ info:
     RFC 3339. A range holds `from` and not `to`, and is all the data by default. A wrong request gets a
     4xx with an Error. With a token, every path under /api needs `Authorization: Bearer TOKEN`.
 
+    Names come back exactly as stored, so any name in an answer can be sent as a parameter.
+
     A *score* of a node, place, metric or moment is the weight of its incidents, as in `scan`: 100 times
     the square of each one's score, shared among its metrics. Muted incidents weigh nothing. The metric
     `(silent)` stands for nodes that stopped or froze. A *cell score* is the detector's, from 0 to 1.
@@ -289,7 +291,7 @@ paths:
                       allOf: [{$ref: "#/components/schemas/Trace"}]
                       required: [expected, expected_low, expected_high, peers, split]
                       properties:
-                        expected: {$ref: "#/components/schemas/Values"}
+                        expected: {$ref: "#/components/schemas/Values", description: "The detector's; in a short range it holds its earlier course through the incident"}
                         expected_low: {$ref: "#/components/schemas/Values"}
                         expected_high: {$ref: "#/components/schemas/Values"}
                         peers:

@@ -21,12 +21,6 @@ bool fs_command_import(int argc, char **argv, GError **error)
         return false;
     if (!place)
         return fs_fail(error, FS_ERROR_USAGE, "name the store with --db");
-    bool is_new = !g_file_test(place, G_FILE_TEST_EXISTS);
-    FsShelf *shelf = fs_storing_open(&setup, place, FS_SHELF_CREATE, error);
-    bool done = shelf && fs_storing_import(&setup, shelf, stdout, error);
-    bool is_unused = !done && is_new && shelf && fs_storing_is_empty(shelf);
-    fs_shelf_close(shelf);
-    if (is_unused)
-        remove(place);
-    return done;
+    g_autoptr(FsShelf) shelf = fs_storing_open(&setup, place, FS_SHELF_CREATE, error);
+    return shelf && fs_storing_import(&setup, shelf, stdout, error);
 }

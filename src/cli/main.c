@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -58,6 +59,8 @@ int main(int argc, char **argv)
     /* Each node's samples take the memory of the last, instead of fresh pages from the kernel. */
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    /* So that a limit on file sizes fails a write as a full disk does, with a message. */
+    signal(SIGXFSZ, SIG_IGN);
     if (argc < 2) {
         print_usage(stderr);
         return 2;

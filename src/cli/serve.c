@@ -9,7 +9,7 @@
 #include "cli/storing.h"
 #include "simulate/csv.h"
 
-enum { SHORTEST_TOKEN = 16 };
+enum { SHORTEST_TOKEN = 16, REMOVAL_TRIES = 10 };
 
 static const FsCommandHelp help = {
     .arguments = "[SOURCE...]",
@@ -37,7 +37,8 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 
 static void remove_scratch(const Given *given)
 {
-    if (given->scratch)
+    /* A load that is being cut short may add a file meanwhile. */
+    for (int i = 0; i < REMOVAL_TRIES && given->scratch && access(given->scratch, F_OK) == 0; i++)
         nftw(given->scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 

@@ -48,9 +48,3 @@ bool fs_storing_import(const FsScoringSetup *setup, FsShelf *shelf, FILE *out, G
     fs_command_tell_all(notes);
     return true;
 }
-
-bool fs_storing_is_empty(FsShelf *shelf)
-{
-    int64_t generation = 0;
-    return fs_stored_generation(shelf, &generation, NULL) && generation == 0;
-}

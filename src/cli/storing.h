@@ -11,5 +11,3 @@ FsShelf *fs_storing_open(FsScoringSetup *setup, const char *place, FsShelfAccess
 
 /* Imports the setup's sources, and says on `out` what came of it. */
 bool fs_storing_import(const FsScoringSetup *setup, FsShelf *shelf, FILE *out, GError **error);
-
-bool fs_storing_is_empty(FsShelf *shelf);

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/relay.h"
+#include "input/column_names.h"
 #include "report/text.h"
 #include "store/samples.h"
 
@@ -38,21 +39,22 @@ static char *write_stamp(char *out, FsTime time)
 
 static bool has_own_unit(const char *metric, const char *unit)
 {
-    return *unit && !strstr(metric, unit);
+    FsCell named = fs_name_unit((FsCell){metric, strlen(metric)});
+    return *unit && (named.length != strlen(unit) || memcmp(named.text, unit, named.length) != 0);
 }
 
 static Column column_for(const Export *export, const FsNode *node, const FsSeries *series)
 {
     Column column = {series, g_string_new(","), g_string_new(NULL), 0};
-    fs_text_append_cell(column.before, node->name);
-    fs_text_append_cell(g_string_append_c(column.before, ','), series->metric);
+    fs_text_append_exact_cell(column.before, node->name);
+    fs_text_append_exact_cell(g_string_append_c(column.before, ','), series->metric);
     g_string_append_c(column.before, ',');
     if (export->has_places) {
-        fs_text_append_cell(g_string_append_c(column.after, ','), node->datacenter);
-        fs_text_append_cell(g_string_append_c(column.after, ','), node->cluster);
+        fs_text_append_exact_cell(g_string_append_c(column.after, ','), node->datacenter);
+        fs_text_append_exact_cell(g_string_append_c(column.after, ','), node->cluster);
     }
     if (export->has_units)
-        fs_text_append_cell(g_string_append_c(column.after, ','), series->unit);
+        fs_text_append_exact_cell(g_string_append_c(column.after, ','), series->unit);
     g_string_append_c(column.after, '\n');
     return column;
 }

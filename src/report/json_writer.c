@@ -51,6 +51,12 @@ void fs_json_text(yajl_gen json, const char *name, const char *text)
     named(named(json, name), valid);
 }
 
+void fs_json_exact_text(yajl_gen json, const char *name, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    named(named(json, name), valid);
+}
+
 void fs_json_integer(yajl_gen json, const char *name, int64_t number)
 {
     yajl_gen_integer(named(json, name), number);

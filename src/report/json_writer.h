@@ -14,6 +14,8 @@ void fs_json_end(yajl_gen json);
 void fs_json_open_object(yajl_gen json, const char *name);
 void fs_json_open_array(yajl_gen json, const char *name);
 void fs_json_text(yajl_gen json, const char *name, const char *text);
+/* Keeps control characters, so that the text can be sent back to name the same thing. */
+void fs_json_exact_text(yajl_gen json, const char *name, const char *text);
 void fs_json_integer(yajl_gen json, const char *name, int64_t number);
 void fs_json_boolean(yajl_gen json, const char *name, bool value);
 void fs_json_time(yajl_gen json, const char *name, int64_t seconds);

@@ -38,23 +38,27 @@ char *fs_text_without_controls(const char *text)
     return plain;
 }
 
-void fs_text_append_cell(GString *out, const char *cell)
+void fs_text_append_exact_cell(GString *out, const char *cell)
 {
-    g_autofree char *plain = fs_text_without_controls(cell);
-    const char *text = plain;
-    bool quoted = text[strcspn(text, ",;\"")];
+    bool quoted = strpbrk(cell, ",;\"\t\r\n");
     if (quoted)
         g_string_append_c(out, '"');
-    char first = text[strspn(text, " ")];
-    if (first && strchr("=+-@", first))
-        g_string_append_c(out, '\'');
-    for (; *text; text++) {
-        if (*text == '"')
+    for (; *cell; cell++) {
+        if (*cell == '"')
             g_string_append_c(out, '"');
-        g_string_append_c(out, *text);
+        g_string_append_c(out, *cell);
     }
     if (quoted)
         g_string_append_c(out, '"');
+}
+
+void fs_text_append_cell(GString *out, const char *cell)
+{
+    g_autofree char *plain = fs_text_without_controls(cell);
+    char first = plain[strspn(plain, " ")];
+    g_autofree char *guarded =
+        first && strchr("=+-@", first) ? g_strconcat("'", plain, NULL) : NULL;
+    fs_text_append_exact_cell(out, guarded ? guarded : plain);
 }
 
 size_t fs_text_width(const char *text)

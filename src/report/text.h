@@ -15,6 +15,9 @@ void fs_text_append_printable(GString *out, const char *text);
 /* Appends a CSV cell. One that a spreadsheet would run as a formula gets a leading apostrophe. */
 void fs_text_append_cell(GString *out, const char *cell);
 
+/* Appends a CSV cell that reads back as the same text, whatever that is. */
+void fs_text_append_exact_cell(GString *out, const char *cell);
+
 /* The columns that printable text takes on a terminal. */
 size_t fs_text_width(const char *text);
 

@@ -14,7 +14,7 @@ void fs_answer_axis(yajl_gen json, FsBuckets axis)
 
 void fs_answer_metric(yajl_gen json, const char *name, const char *unit, bool is_counter)
 {
-    fs_json_text(json, "metric", name);
+    fs_json_exact_text(json, "metric", name);
     fs_json_text(json, "unit", unit);
     fs_json_boolean(json, "rate", is_counter);
 }
@@ -111,9 +111,9 @@ void fs_answer_incident(yajl_gen json, const char *name, const FsIncidentEntry *
     const FsIncident *incident = &entry->stored->incident;
     fs_json_open_object(json, name);
     fs_json_integer(json, "id", entry->stored->id);
-    fs_json_text(json, "node", incident->node->name);
-    fs_json_text(json, "datacenter", incident->node->datacenter);
-    fs_json_text(json, "cluster", incident->node->cluster);
+    fs_json_exact_text(json, "node", incident->node->name);
+    fs_json_exact_text(json, "datacenter", incident->node->datacenter);
+    fs_json_exact_text(json, "cluster", incident->node->cluster);
     fs_json_integer(json, "start", entry->start);
     fs_json_integer(json, "end", entry->end);
     fs_json_verdict(json, incident);

@@ -80,7 +80,7 @@ static Place place_of(FsStanding standing)
 static void open_place(yajl_gen json, Place place)
 {
     fs_json_open_object(json, NULL);
-    fs_json_text(json, "name", place.name);
+    fs_json_exact_text(json, "name", place.name);
     fs_json_score(json, "score", place.score);
     fs_json_integer(json, "nodes", (int64_t)place.nodes);
     fs_json_integer(json, "critical", (int64_t)place.critical);
@@ -193,8 +193,9 @@ bool fs_api_timeline(FsCall *call, GError **error)
     fs_json_open_array(call->json, "metrics");
     for (size_t i = 0; i < metrics->len; i++) {
         fs_json_open_object(call->json, NULL);
-        fs_json_text(call->json, "metric",
-                     fs_snapshot_metric(snapshot, g_array_index(metrics, FsScored, i).index)->name);
+        fs_json_exact_text(
+            call->json, "metric",
+            fs_snapshot_metric(snapshot, g_array_index(metrics, FsScored, i).index)->name);
         fs_answer_values(call->json, "scores", scores + i * axis.count, axis.count);
         write_top(call->json, scores + i * axis.count, axis.count);
         yajl_gen_map_close(call->json);

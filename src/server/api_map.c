@@ -115,13 +115,14 @@ static bool answer(FsCall *call, FsSelection *selection, GError **error)
         guint column = 0;
         g_array_binary_search(metrics, metric, by_metric, &column);
         fans[fan_count] = column;
-        fs_json_text(json, NULL, fs_snapshot_metric(selection->snapshot, metric->index)->name);
+        fs_json_exact_text(json, NULL,
+                           fs_snapshot_metric(selection->snapshot, metric->index)->name);
     }
     yajl_gen_array_close(json);
     fs_json_open_array(json, "nodes");
     for (size_t i = 0; i < nodes->len; i++) {
         fs_json_open_object(json, NULL);
-        fs_json_text(json, "node", g_array_index(nodes, FsStanding, i).node->record->name);
+        fs_json_exact_text(json, "node", g_array_index(nodes, FsStanding, i).node->record->name);
         fs_json_score(json, "x", map->x[i]);
         fs_json_score(json, "y", map->y[i]);
         fs_json_score(json, "lof", map->outlier[i]);

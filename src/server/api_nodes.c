@@ -23,9 +23,9 @@ static void write_standing(yajl_gen json, const FsSelection *selection, FsStandi
 {
     const FsNodeRecord *node = standing.node->record;
     fs_json_open_object(json, NULL);
-    fs_json_text(json, "node", node->name);
-    fs_json_text(json, "datacenter", node->datacenter);
-    fs_json_text(json, "cluster", node->cluster);
+    fs_json_exact_text(json, "node", node->name);
+    fs_json_exact_text(json, "datacenter", node->datacenter);
+    fs_json_exact_text(json, "cluster", node->cluster);
     fs_json_integer(json, "rank", (int64_t)rank);
     fs_json_score(json, "score", standing.score);
     fs_json_integer(json, "incidents", standing.incidents);
@@ -48,8 +48,8 @@ static void write_standing(yajl_gen json, const FsSelection *selection, FsStandi
     for (size_t i = 0; i < MIN(series->len, METRICS); i++) {
         uint32_t index = g_array_index(series, FsScored, i).index;
         fs_json_open_object(json, NULL);
-        fs_json_text(json, "metric",
-                     index == UINT32_MAX ? FS_SILENT_METRIC : node->series[index].metric);
+        fs_json_exact_text(json, "metric",
+                           index == UINT32_MAX ? FS_SILENT_METRIC : node->series[index].metric);
         fs_json_score(json, "score", g_array_index(series, FsScored, i).score);
         yajl_gen_map_close(json);
     }
@@ -179,7 +179,7 @@ bool fs_api_series(FsCall *call, GError **error)
         return false;
     yajl_gen json = call->json;
     fs_answer_axis(json, trace->buckets);
-    fs_json_text(json, "node", trace->name);
+    fs_json_exact_text(json, "node", trace->name);
     fs_json_integer(json, "metric_count", (int64_t)total);
     fs_json_open_array(json, "metrics");
     for (size_t i = 0; i < trace->series_count; i++) {

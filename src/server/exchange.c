@@ -87,11 +87,17 @@ static enum MHD_Result send_error(const Exchange *exchange)
     return result;
 }
 
-static enum MHD_Result add_parameter(void *parameters, enum MHD_ValueKind kind G_GNUC_UNUSED,
-                                     const char *name, const char *value)
+static enum MHD_Result add_parameter(void *context, enum MHD_ValueKind kind G_GNUC_UNUSED,
+                                     const char *name, size_t name_size, const char *value,
+                                     size_t value_size)
 {
+    Exchange *exchange = context;
+    if (strlen(name) != name_size || (value && strlen(value) != value_size)) {
+        fs_refuse(&exchange->error, 400, "the parameter \"%s\" holds a NUL character", name);
+        return MHD_NO;
+    }
     if (*name || value)
-        g_array_append_val(parameters, ((FsParameter){name, value ? value : ""}));
+        g_array_append_val(exchange->call.parameters, ((FsParameter){name, value ? value : ""}));
     return MHD_YES;
 }
 
@@ -129,8 +135,10 @@ static bool admit(Exchange *exchange, const char *method, const char *path, GErr
     if (!fs_guard_check_host(&options->guard, given, error) ||
         (is_api && !fs_guard_check_caller(&options->guard, given, error)))
         return false;
-    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter,
-                              exchange->call.parameters);
+    MHD_get_connection_values_n(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter,
+                                exchange);
+    if (exchange->error)
+        return false;
     if (is_api && !g_str_equal(path, API_ROOT "openapi.yaml")
             ? !(exchange->route = fs_route_find(method, path + strlen(API_ROOT), &exchange->call,
                                                 exchange->allowed, error))

@@ -41,9 +41,9 @@ static bool check_parameters(const FsRoute *route, const FsCall *call, GError **
         if (strchr(parameter.name, ' ') || !strstr(route->parameters, word))
             return fs_refuse(error, 400, "there is no parameter \"%s\" here; this takes:%s",
                              parameter.name, *route->parameters ? route->parameters : " none");
-        if (fs_call_text(call, parameter.name) != parameter.value &&
-            !g_str_equal(parameter.name, "hide"))
-            return fs_refuse(error, 400, "%s is given twice", parameter.name);
+        for (size_t j = 0; !g_str_equal(parameter.name, "hide") && j < i; j++)
+            if (g_str_equal(g_array_index(call->parameters, FsParameter, j).name, parameter.name))
+                return fs_refuse(error, 400, "%s is given twice", parameter.name);
     }
     return true;
 }

@@ -30,7 +30,7 @@ struct FsShelf {
 typedef enum {
     FS_SHELF_REOPEN, /* one that this process has opened before */
     FS_SHELF_OPEN,   /* one that exists; it is checked for damage */
-    FS_SHELF_CREATE, /* the same, or else a new one */
+    FS_SHELF_CREATE, /* the same, or else a new one, which goes again if it is closed empty */
 } FsShelfAccess;
 
 /* A file that is damaged, newer or no store is refused untouched. */

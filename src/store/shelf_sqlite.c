@@ -8,17 +8,19 @@
 #include <sqlite3.h>
 #include <stdint.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "base/error.h"
 
-enum { APPLICATION_ID = 0x4653544c /* FSTL */, PATIENCE_MS = 10000 };
+enum { APPLICATION_ID = 0x4653544c /* FSTL */, PATIENCE_MS = 10000, RETRY_MS = 10 };
 
 /* A larger file would take too long to check whole, so its entries are checked as they are read. */
 #define MOST_CHECKED_BYTES (INT64_C(1) << 30)
 
 #define SCHEMA                                                                                     \
-    "CREATE TABLE entries (key TEXT PRIMARY KEY, crc INTEGER NOT NULL, value BLOB NOT NULL)"
+    "CREATE TABLE IF NOT EXISTS entries "                                                          \
+    "(key TEXT PRIMARY KEY, crc INTEGER NOT NULL, value BLOB NOT NULL)"
 
 enum { GET, PUT, REMOVE, STATEMENTS };
 
@@ -27,6 +29,7 @@ typedef struct {
     sqlite3 *db;
     sqlite3_stmt *statements[STATEMENTS];
     pthread_mutex_t lock;
+    bool is_new; /* there was no file before */
 } Shelf;
 
 static bool fail(const Shelf *shelf, GError **error)
@@ -143,25 +146,47 @@ static void abandon(FsShelf *base)
         execute((Shelf *)base, "ROLLBACK", NULL);
 }
 
-static void close_shelf(FsShelf *base)
-{
-    Shelf *shelf = (Shelf *)base;
-    for (int i = 0; i < STATEMENTS; i++)
-        sqlite3_finalize(shelf->statements[i]);
-    sqlite3_close(shelf->db);
-    g_free(base->place);
-    g_free(shelf);
-}
-
 static bool ask(Shelf *shelf, const char *sql, int64_t *answer, GError **error)
 {
     sqlite3_stmt *row = NULL;
     bool done = (sqlite3_prepare_v2(shelf->db, sql, -1, &row, NULL) == SQLITE_OK &&
                  sqlite3_step(row) == SQLITE_ROW) ||
                 fail(shelf, error);
-    *answer = done ? sqlite3_column_int64(row, 0) : 0;
+    if (done)
+        *answer = sqlite3_column_int64(row, 0);
     sqlite3_finalize(row);
     return done;
+}
+
+/* Only under the exclusive lock, which is refused while anyone else has the file open. */
+static void remove_if_unused(Shelf *shelf)
+{
+    static const char *const suffixes[] = {"-wal", "-shm", ""};
+    int64_t used = true;
+    sqlite3_busy_timeout(shelf->db, 0);
+    if (execute(shelf, "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE", NULL)) {
+        if (ask(shelf, "SELECT count(*) FROM sqlite_schema", &used, NULL) && used)
+            ask(shelf, "SELECT EXISTS (SELECT 1 FROM entries)", &used, NULL);
+    } else if (sqlite3_errcode(shelf->db) != SQLITE_BUSY) {
+        used = shelf->statements[GET] != NULL; /* or else the disk had no room to make it */
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && !used; i++) {
+        g_autofree char *path = g_strconcat(shelf->shelf.place, suffixes[i], NULL);
+        unlink(path);
+    }
+}
+
+static void close_shelf(FsShelf *base)
+{
+    Shelf *shelf = (Shelf *)base;
+    for (int i = 0; i < STATEMENTS; i++)
+        sqlite3_finalize(shelf->statements[i]);
+    abandon(base);
+    if (shelf->is_new)
+        remove_if_unused(shelf);
+    sqlite3_close(shelf->db);
+    g_free(base->place);
+    g_free(shelf);
 }
 
 static bool check_whole(Shelf *shelf, GError **error)
@@ -186,18 +211,23 @@ static bool check_whole(Shelf *shelf, GError **error)
 
 static bool create(Shelf *shelf, GError **error)
 {
-    g_autofree char *sql = g_strdup_printf("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; "
-                                           "BEGIN IMMEDIATE; PRAGMA application_id = %d; "
+    /* If two ask for WAL mode at once, SQLite refuses one without waiting. */
+    const char *mode = "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL";
+    for (int left = PATIENCE_MS / RETRY_MS;
+         left > 0 && sqlite3_exec(shelf->db, mode, NULL, NULL, NULL) == SQLITE_BUSY; left--)
+        sqlite3_sleep(RETRY_MS);
+    g_autofree char *sql = g_strdup_printf("%s; BEGIN IMMEDIATE; PRAGMA application_id = %d; "
                                            "PRAGMA user_version = %d; " SCHEMA "; COMMIT",
-                                           APPLICATION_ID, FS_STORE_FORMAT);
+                                           mode, APPLICATION_ID, FS_STORE_FORMAT);
     return execute(shelf, sql, error);
 }
 
 static bool check_or_create(Shelf *shelf, FsShelfAccess access, int64_t bytes, GError **error)
 {
     const char *path = shelf->shelf.place;
-    int64_t application, format, tables;
-    if (!ask(shelf, "PRAGMA application_id", &application, error) ||
+    int64_t application = 0, format = 0, tables = 0;
+    if (!execute(shelf, "BEGIN", error) ||
+        !ask(shelf, "PRAGMA application_id", &application, error) ||
         !ask(shelf, "PRAGMA user_version", &format, error))
         return false;
     if (application == APPLICATION_ID && format > FS_STORE_FORMAT)
@@ -205,13 +235,25 @@ static bool check_or_create(Shelf *shelf, FsShelfAccess access, int64_t bytes, G
             error, FS_ERROR_STORE,
             "%s has store format %d, and this release reads up to %d; use a newer Forestall", path,
             (int)format, FS_STORE_FORMAT);
-    if (!ask(shelf, "SELECT count(*) FROM sqlite_schema", &tables, error))
+    if (!ask(shelf, "SELECT count(*) FROM sqlite_schema", &tables, error) ||
+        !execute(shelf, "COMMIT", error))
         return false;
-    if (application == 0 && format == 0 && tables == 0 && access == FS_SHELF_CREATE)
+    /* SQLite takes a file of one byte for an empty one. */
+    if (application == 0 && format == 0 && tables == 0 && bytes != 1 && access == FS_SHELF_CREATE)
         return create(shelf, error);
     if (application != APPLICATION_ID || format < 1)
         return fs_fail(error, FS_ERROR_STORE, "%s is not a Forestall store", path);
     return access == FS_SHELF_REOPEN || bytes > MOST_CHECKED_BYTES || check_whole(shelf, error);
+}
+
+/* Whoever made the file may have given up and removed it, before this held its lock. */
+static bool check_still_there(Shelf *shelf, GError **error)
+{
+    int moved = false;
+    sqlite3_file_control(shelf->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return !moved ||
+           fs_fail(error, FS_ERROR_BUSY, "%s was removed while it was being opened; try again",
+                   shelf->shelf.place);
 }
 
 static bool prepare(Shelf *shelf, GError **error)
@@ -235,8 +277,13 @@ FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **e
     static const FsShelfOperations operations = {begin,  get,     put,        remove_entry,
                                                  commit, abandon, close_shelf};
     struct stat status = {0};
-    if (stat(path, &status) != 0 && (errno != ENOENT || access != FS_SHELF_CREATE)) {
+    bool is_new = stat(path, &status) != 0;
+    if (is_new && (errno != ENOENT || access != FS_SHELF_CREATE)) {
         fs_fail(error, FS_ERROR_SYSTEM, "cannot open %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    if (!is_new && !S_ISREG(status.st_mode)) {
+        fs_fail(error, FS_ERROR_STORE, "%s is not a file; --db takes the path of one", path);
         return NULL;
     }
     Shelf *shelf = g_new(Shelf, 1);
@@ -250,8 +297,14 @@ FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **e
         fail(shelf, error);
         return NULL;
     }
+    shelf->is_new = is_new;
     sqlite3_busy_timeout(shelf->db, PATIENCE_MS);
-    return check_or_create(shelf, access, status.st_size, error) && prepare(shelf, error)
-               ? g_steal_pointer(&base)
-               : NULL;
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    bool had_log = g_file_test(log, G_FILE_TEST_EXISTS);
+    if (check_or_create(shelf, access, status.st_size, error) && check_still_there(shelf, error) &&
+        prepare(shelf, error))
+        return g_steal_pointer(&base);
+    /* Closing would otherwise write that log into a file that was refused. */
+    sqlite3_db_config(shelf->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
+    return NULL;
 }
