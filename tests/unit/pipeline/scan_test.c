@@ -1,31 +1,8 @@
-#include <glib/gstdio.h>
 #include <stdlib.h>
 
-#include "base/random.h"
-#include "pipeline/scan.h"
+#include "small_fleet.h"
 
-enum { NODES = 24, CLUSTERS = 2, ROWS = 400, STEP = 1800, FAULTY = 7, ONSET = 300 };
-
-#define START INT64_C(1767571200)
-
-static char *write_fleet(void)
-{
-    FsRandom random = fs_random_new(1);
-    g_autoptr(GString) text = g_string_new("timestamp,cluster,node,cpu,memory\n");
-    for (int64_t row = 0; row < ROWS; row++) {
-        for (int node = 0; node < NODES; node++) {
-            bool fault = node == FAULTY && row >= ONSET && row < ONSET + 4;
-            double cpu = 40 + 5 * sin((double)row * G_PI / 24) + fs_random_normal(&random);
-            g_string_append_printf(text, "%" G_GINT64_FORMAT ",c%d,n%d,%.2f,%.2f\n",
-                                   START + row * STEP, node % CLUSTERS, node, cpu + 50 * fault,
-                                   20 + fs_random_normal(&random));
-        }
-    }
-    char *path = NULL;
-    g_assert_true(g_close(g_file_open_tmp("fleet-XXXXXX.csv", &path, NULL), NULL));
-    g_assert_true(g_file_set_contents(path, text->str, (gssize)text->len, NULL));
-    return path;
-}
+enum { ROWS = 400 };
 
 static void write_scores(GString *text, const FsNode *node,
                          const FsGridCursor *cursors G_GNUC_UNUSED, const FsNodeBlock *block,
@@ -42,19 +19,11 @@ static char *scan(const char *path, int threads, bool with_cells)
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
-    FsScanOptions options = {
-        .scoring = {&fs_online_detector,
-                    {.tuning = &fs_default_tuning},
-                    {.until = INT64_MAX},
-                    zone},
-        .threshold = 0.5F,
-        .from = START,
-        .threads = threads,
-        .cells = {with_cells ? out : NULL, "cells", write_scores},
-    };
-    g_autoptr(FsInput) input =
-        fs_input_open((const char *[]){path, NULL}, &(FsInputOptions){.threads = threads}, NULL);
-    g_assert_nonnull(input);
+    FsScanOptions options = fleet_options(zone, threads);
+    options.cells.file = with_cells ? out : NULL;
+    options.cells.name = "cells";
+    options.cells.write = write_scores;
+    g_autoptr(FsInput) input = open_fleet(path, threads);
     g_auto(FsRanking) ranking = {0};
     g_assert_true(fs_scan(input, &options, &ranking, NULL));
 
@@ -74,7 +43,7 @@ static char *scan(const char *path, int threads, bool with_cells)
 
 static void test_threads_change_nothing(void)
 {
-    g_autofree char *path = write_fleet();
+    g_autofree char *path = write_fleet(0, ROWS);
     g_autofree char *ranks = scan(path, 1, false), *all = scan(path, 1, true);
     g_assert_true(g_str_has_suffix(all, ranks));
     for (int threads = 2; threads <= 8; threads += 3) {
