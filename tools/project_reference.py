@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, trustworthiness
 from sklearn.neighbors import KernelDensity, LocalOutlierFactor
+from sklearn.preprocessing import StandardScaler
 
 Table = NDArray[np.float64]
 
@@ -33,9 +34,9 @@ def component(count: int, length: int, shared: float) -> list[ArrayLike]:
     rng = np.random.default_rng(count)
     series = rng.normal(size=(count, length))
     series += shared * np.outer(rng.normal(size=count), np.sin(np.arange(length) / 4))
-    series = (series / series.std(axis=1, keepdims=True)).round(2)
+    series = series.round(2) * 10.0 ** rng.integers(0, 5, (count, 1))
     series[rng.random(series.shape) < 0.03] = np.nan
-    filled = np.where(np.isnan(series), np.nanmean(series, axis=1, keepdims=True), series)
+    filled = np.nan_to_num(StandardScaler().fit_transform(series.T).T)
     pca = PCA(1, svd_solver="full")
     values, loadings = pca.fit_transform(filled.T)[:, 0], pca.components_[0]
     sign = np.sign(loadings[np.abs(loadings).argmax()])

@@ -34,8 +34,8 @@ static void multiply(const void *data, const double *vector, double *product)
     }
 }
 
-/* Returns the sum of squares. */
-static double centre(const double *values, size_t length, double *centred)
+/* To mean 0 and variance 1, so that no unit counts for more. Returns the sum of squares. */
+static double standardise(const double *values, size_t length, double *centred)
 {
     double sum = 0, known = 0, squares = 0;
     for (size_t at = 0; at < length; at++) {
@@ -48,7 +48,10 @@ static double centre(const double *values, size_t length, double *centred)
         centred[at] = isfinite(values[at]) ? values[at] - sum / known : 0;
         squares += centred[at] * centred[at];
     }
-    return squares;
+    double scale = squares > 0 ? sqrt(known / squares) : 0;
+    for (size_t at = 0; at < length; at++)
+        centred[at] *= scale;
+    return squares > 0 ? known : 0;
 }
 
 double fs_first_component(const double *series, size_t count, size_t length, double *component,
@@ -59,7 +62,7 @@ double fs_first_component(const double *series, size_t count, size_t length, dou
     for (size_t i = 0; i < count; i++) {
         loadings[i] = 1 / sqrt((double)count);
         if (length > 0)
-            total += centre(series + i * length, length, centred + i * length);
+            total += standardise(series + i * length, length, centred + i * length);
     }
 
     Table table = {count, length, centred, component};

@@ -18,9 +18,10 @@ typedef struct {
 void fs_map_make(FsMap *map, const float *vectors, size_t count, size_t length);
 void fs_map_clear(FsMap *map);
 
-/* The first principal component of `count` standardised series of `length` points, one after
- * another, with NaN for gaps. Writes `length` values, NaN where every series has a gap, and `count`
- * loadings, of which the largest is positive. Returns the share of the variance that it explains.
+/* The first principal component of `count` series of `length` points, which it standardises, one
+ * after another, with NaN for gaps. Writes `length` values, NaN where every series has a gap, and
+ * `count` loadings, of which the largest is positive. Returns the share of the variance that it
+ * explains.
  */
 double fs_first_component(const double *series, size_t count, size_t length, double *component,
                           double *loadings);

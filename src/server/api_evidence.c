@@ -7,7 +7,7 @@
 #include "server/selection.h"
 #include "store/rollups.h"
 
-enum { MOST_METRICS = 8, CELLS_BEFORE = 144, CELLS_AFTER = 96 };
+enum { MOST_METRICS = 8, CELLS_BEFORE = 144, CELLS_AFTER = 96, RETURN_CELLS = 24 };
 
 /* The mean miss is 0.8 sigma for Gaussian noise, so this is about 3 sigma. */
 #define BAND_SPREADS 4
@@ -71,11 +71,14 @@ static void write_peers(yajl_gen json, const FsBands *bands, const char *metric,
     yajl_gen_map_close(json);
 }
 
-static void write_split(yajl_gen json, const FsNodeRecord *trace, size_t index)
+static void write_split(yajl_gen json, const FsNodeRecord *trace, size_t index, int64_t start)
 {
     size_t count = trace->buckets.count;
     g_autofree double *means = fs_trace_means(trace, index), *parts = g_new(double, 3 * count);
-    size_t period = fs_series_period(means, count, FS_DAY / (double)trace->buckets.width);
+    double day = FS_DAY / (double)trace->buckets.width;
+    /* The incident itself can hide the period. */
+    size_t period = fs_series_period(means, fs_bucket_at(trace->buckets, start), day);
+    period = period ? period : fs_series_period(means, count, day);
     fs_series_split(means, count, period, parts, parts + count, parts + 2 * count);
     fs_json_open_object(json, "split");
     fs_answer_count(json, "period", (int64_t)period);
@@ -133,6 +136,10 @@ bool fs_api_evidence(FsCall *call, GError **error)
         selection.frame.hold_from = entry->start;
         selection.frame.hold_to =
             MAX(entry->end, fs_finding_horizon(fs_incident_lead(&entry->stored->incident)));
+        /* The detector takes a while to follow a series back. */
+        selection.frame.hold_to += fs_incident_lead(&entry->stored->incident)->unfinished
+                                       ? 0
+                                       : RETURN_CELLS * entry->stored->incident.node->step;
     }
     uint32_t wanted[MOST_METRICS];
     size_t count = choose_series(&entry->stored->incident, wanted);
@@ -150,7 +157,7 @@ bool fs_api_evidence(FsCall *call, GError **error)
         fs_answer_trace(call->json, trace, i);
         write_expected(call->json, trace, i);
         write_peers(call->json, bands, trace->series[i].metric, trace->buckets);
-        write_split(call->json, trace, i);
+        write_split(call->json, trace, i, entry->start);
         yajl_gen_map_close(call->json);
     }
     yajl_gen_array_close(call->json);

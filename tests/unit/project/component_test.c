@@ -25,10 +25,10 @@ static void test_gaps(void)
     const double series[] = {1, NAN, -1, 0, 2, NAN, -2, NAN, NAN, NAN, NAN, NAN};
     double component[4], loadings[3];
     g_assert_cmpfloat_with_epsilon(fs_first_component(series, 3, 4, component, loadings), 1, 1e-9);
-    g_assert_cmpfloat_with_epsilon(component[0], sqrt(5), 1e-9);
+    g_assert_cmpfloat_with_epsilon(component[0], sqrt(2.5), 1e-9);
     g_assert_true(isnan(component[1]));
     g_assert_cmpfloat_with_epsilon(component[3], 0, 1e-9);
-    g_assert_cmpfloat_with_epsilon(loadings[1], 2 / sqrt(5), 1e-9);
+    g_assert_cmpfloat_with_epsilon(loadings[1], 1 / sqrt(2.5), 1e-9);
     g_assert_cmpfloat_with_epsilon(loadings[2], 0, 1e-9);
 }
 
@@ -47,7 +47,7 @@ static void test_one_series(void)
     double component[3], loading;
     g_assert_cmpfloat_with_epsilon(fs_first_component(series, 1, 3, component, &loading), 1, 1e-9);
     g_assert_cmpfloat_with_epsilon(loading, 1, 1e-9);
-    g_assert_cmpfloat_with_epsilon(component[0], -1, 1e-9);
+    g_assert_cmpfloat_with_epsilon(component[0], -sqrt(1.5), 1e-9);
 }
 
 static void test_nothing_varies(void)
