@@ -27,7 +27,7 @@ test('nodes are ranked and paged, with gaps that follow their scores', async () 
 test('a card flips to details that lead to the worst incident', async () => {
   await open();
   const { nodes, total } = await api<Ranking>('nodes');
-  expect(await tipAt('.metric-bars')).toContain(nodes[0]?.metrics[0]?.metric);
+  expect(await tipAt('.metric-bars')).toContain(nodes[0]?.metrics.find(({ metric }) => metric !== '(silent)')?.metric);
   await press('Flip the card');
   expect(await $('.details').innerText()).toContain(`1 of ${total}`);
   await after($('.details .link').click());

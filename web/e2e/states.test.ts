@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { pointIn, settled } from './harness';
 import { $, after, button, excuse, open, page, param, press, texts, tipAt, useServer, visit } from './session';
 import { table } from './tables';
 
@@ -45,9 +46,26 @@ test('a dropped file of one metric gives every view, in the viewer’s zone', as
   await after($('.bubble.node').click());
   expect(param('node')).toBe('web-7');
   await after($('.incident').first().click());
-  expect(await $('#evidence').innerText()).toMatch(/\d B usually [^]*Too few peers/);
+  expect(await $('#evidence').innerText()).toMatch(/Expected: [\d.]+ B[^]*Too few peers/);
   await press('Map');
   expect(await $('[role=alert]').count()).toBe(0);
+});
+
+test('a dropped folder places its nodes', async () => {
+  for (const cluster of ['db', 'web']) {
+    mkdirSync(join(folder, 'eu', cluster), { recursive: true });
+    file(`eu/${cluster}/${cluster}-1.csv`, table(['cpu']));
+  }
+  await useServer();
+  await visit();
+  const [x, y] = await pointIn($('.drop'), 0.5);
+  // Only the browser itself can make a drop that holds a folder.
+  const devTools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(folder, 'eu')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await devTools.send('Input.dispatchDragEvent', { type, x, y, data });
+  await settled(page);
+  expect((await texts('.bubble')).sort()).toEqual(['db', 'eu', 'web']);
 });
 
 test('of 40 metrics the most anomalous comes first, and all can be shown', async () => {

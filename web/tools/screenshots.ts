@@ -36,8 +36,8 @@ async function shoot(
 const click = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).first().click();
 
 try {
-  await shoot('workbench', '', 'dark', async (page) => void (await page.locator('.incident').first().click()));
-  await shoot('workbench-week', `${WEEK}&chart=areas`, 'light', async () => undefined);
+  await shoot('workbench', '', 'light', async (page) => void (await page.locator('.incident').first().click()));
+  await shoot('workbench-week', `${WEEK}&chart=areas`, 'dark', async () => 'main');
   await shoot('workbench-surge', `${WEEK}&node=96`, 'light', async () => ROW);
   await shoot('workbench-magnet', 'granularity=hour&node=96', 'light', async (page) => {
     await dragAcross(page.locator(`${ROW} .brush`), 10 / 30, 12 / 30);

@@ -22,6 +22,8 @@ function adoptToken(): void {
 }
 
 adoptToken();
+// A link that differs only in its token does not load the page anew by itself.
+addEventListener('hashchange', () => location.hash.startsWith('#token=') && location.reload());
 
 export async function request<T>(path: string, query: Query = {}, init: RequestInit = {}): Promise<T> {
   const bearer = token.peek();

@@ -28,6 +28,12 @@ function follow(pen: Pen, xs: number[], values: Values, y: Scale, from: number, 
   pen.lineTo(xs[forward ? to + 1 : to] ?? 0, at(to));
 }
 
+/** Rounds to device pixels, so that shapes which touch show no seam on a scaled display. */
+export function pixelRounder(pen: Pen): Scale {
+  const ratio = pen.getTransform().a;
+  return (position) => Math.round(position * ratio) / ratio;
+}
+
 export interface Ink {
   colour: string;
   opacity?: number;
@@ -71,9 +77,10 @@ export function drawBand(pen: Pen, xs: number[], low: Values, high: Values, y: S
 }
 
 export function drawBars(pen: Pen, xs: number[], low: Values, high: Values, y: Scale, ink: Ink): void {
+  const round = pixelRounder(pen);
   filled(pen, ink, () =>
     high.forEach((value, i) => {
-      const [left, right] = [Math.round(xs[i] ?? 0), Math.round(xs[i + 1] ?? 0)];
+      const [left, right] = [round(xs[i] ?? 0), round(xs[i + 1] ?? 0)];
       const top = y(value ?? 0);
       pen.rect(left, top, Math.max(1, right - left - (right - left > 2 ? 1 : 0)), y(low[i] ?? 0) - top);
     }),

@@ -138,5 +138,6 @@ export const mapLines = endpoint<api.Series>(
 export const searchText = signal('');
 export const searchedNodes = endpoint<api.Ranking>(
   'nodes',
-  whenReady(() => (searchText.value ? { q: searchText.value, limit: 8 } : null)),
+  // With `node`, the page holds an exact match however low it ranks.
+  whenReady(() => (searchText.value ? { q: searchText.value, node: searchText.value, limit: 8 } : null)),
 );

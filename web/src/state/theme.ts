@@ -56,5 +56,5 @@ export function metricColour(metric: string): string {
 
 /** The opacity of a metric's marks, which fade while another is highlighted. */
 export function emphasis(metric: string): number {
-  return selected.metric.value === null || selected.metric.value === metric ? 1 : 0.35;
+  return selected.metric.value === null || selected.metric.value === metric ? 1 : dark.value ? 0.45 : 0.35;
 }

@@ -11,6 +11,8 @@ interface Props {
   label: string;
   scale: TimeScale;
   span: Span | null;
+  /** Seconds that the brush is rounded to, which a key must therefore move it by at least. */
+  grain: number;
   onBrush: (span: Span | null) => void;
   /** Takes over a drag of the brush's edge, with the share of the width that the brush then has. */
   onResize?: (share: number) => void;
@@ -19,7 +21,7 @@ interface Props {
 }
 
 /** Chooses a span of time by dragging, or with the arrow keys. */
-export function Brush({ label, scale, span, onBrush, onResize, onPick }: Props) {
+export function Brush({ label, scale, span, grain, onBrush, onResize, onPick }: Props) {
   const [live, setLive] = useState<Extent | null>(null);
   const width = scale.pieces.at(-1)?.right ?? 0;
   const settled: Extent | null = span && [scale.x(span.from), scale.x(span.to)];
@@ -47,7 +49,16 @@ export function Brush({ label, scale, span, onBrush, onResize, onPick }: Props) 
     if (event.key === 'Escape' && span) onBrush(null);
     else if (!way || event.altKey) return;
     else if (!settled) commit([0.4 * width, 0.6 * width], 'new');
-    else commit(pull(settled, event.shiftKey ? 'right' : 'body', way * KEY_STEP, width), 'new');
+    else
+      commit(
+        pull(
+          settled,
+          event.shiftKey ? 'right' : 'body',
+          way * Math.max(KEY_STEP, scale.x(scale.time(0) + grain)),
+          width,
+        ),
+        'new',
+      );
     event.preventDefault();
     event.stopPropagation();
   };

@@ -25,8 +25,8 @@ export function Canvas({ width, height, label, gutter = 0, draw }: Props) {
       const pixels = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
       // Setting a size, even the same, costs a new bitmap and a layout.
       if (pen.canvas.width !== pixels.width || pen.canvas.height !== pixels.height) Object.assign(pen.canvas, pixels);
-      pen.setTransform(ratio, 0, 0, ratio, gutter * ratio, 0);
-      pen.clearRect(-gutter, 0, width + 1, height + 1);
+      pen.setTransform(ratio, 0, 0, ratio, Math.round(gutter * ratio), 0);
+      pen.clearRect(-gutter - 1, 0, width + 2, height + 1);
       draw(pen);
     }),
   );

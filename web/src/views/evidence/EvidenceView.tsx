@@ -54,16 +54,15 @@ function Account({ data }: { data: Evidence }) {
         {data.evidence.map(({ metric }) => {
           const worst = incident.metrics.find((other) => other.metric === metric);
           return (
-            <button aria-pressed={metric === exhibit?.metric} title={metric} onClick={() => select({ metric })}>
-              <span class="line">
-                <Swatch colour={metricColour(metric)} />
-                <span class="clip">{metricLabel(metric)}</span>
-              </span>
-              {worst && (
-                <span class="faint clip">
-                  <b>{formatValue(worst.value, worst)}</b> usually {formatValue(worst.expected, worst)}
-                </span>
-              )}
+            <button
+              class="line"
+              aria-pressed={metric === exhibit?.metric}
+              title={metric}
+              onClick={() => select({ metric })}
+            >
+              <Swatch colour={metricColour(metric)} />
+              <span class="clip">{metricLabel(metric)}</span>
+              {worst && <b>{formatValue(worst.value, worst)}</b>}
             </button>
           );
         })}

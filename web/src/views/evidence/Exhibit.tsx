@@ -23,6 +23,7 @@ function Comparison({ evidence, exhibit }: Props) {
   const peers = withPeers ? exhibit.peers : null;
   const colour = metricColour(exhibit.metric);
   const values = extremes(exhibit);
+  const worst = evidence.incident.metrics.find(({ metric }) => metric === exhibit.metric);
 
   // The bands may be cut off: they must not flatten the node's own line.
   const [low, high] = bounds(values, expected);
@@ -53,7 +54,7 @@ function Comparison({ evidence, exhibit }: Props) {
     <figure class="comparison">
       <figcaption style={{ '--hue': colour }}>
         <span class="key actual">This node</span>
-        <span class="key expected">Expected</span>
+        <span class="key expected">Expected{worst && `: ${formatValue(worst.expected, worst)}`}</span>
         {exhibit.peers ? (
           <label>
             <span class="key peers">Peers, 10th to 90th percentile</span>

@@ -20,6 +20,10 @@ function behaviour(kind: Kind, { place: { name }, parent }: Bubble) {
   return { title: placeName({ datacenter, cluster }) || 'Unplaced nodes', chosen, toggle };
 }
 
+/** A whole name may overhang a large enough bubble a little. */
+const inscription = (name: string, r: number) =>
+  r >= 13 && abridge(name, 2 * r + 10) === name ? name : abridge(name, 2 * r + 2);
+
 interface Props {
   kind: Kind;
   bubble: Bubble;
@@ -60,7 +64,7 @@ export function BubbleMark({ kind, bubble, view, holding, tabStop }: Props) {
       {kind === 'centre' ? (
         <text y={r + 10}>{abridge(place.name, 2 * r + 8)}</text>
       ) : (
-        <text>{abridge(place.name, 2 * r + 2)}</text>
+        <text>{inscription(place.name, r)}</text>
       )}
     </g>
   );

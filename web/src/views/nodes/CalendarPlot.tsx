@@ -3,7 +3,7 @@ import { longestRow, startingRow } from '../../lib/calendar';
 import { bounds } from '../../lib/numbers';
 import { formatDuration, formatSpan, pointSpan } from '../../lib/time';
 import { formatValue } from '../../lib/units';
-import type { Pen } from '../../marks/paths';
+import { pixelRounder, type Pen } from '../../marks/paths';
 import { palette } from '../../state/theme';
 import { Canvas } from '../../ui/Canvas';
 import { Slider } from '../../ui/controls';
@@ -27,19 +27,15 @@ export function CalendarPlot({ calendar, node }: { calendar: Calendar; node: str
           const tall = (view.k * height) / Math.ceil(calendar.count / columns);
           const draw = (pen: Pen) => {
             const shades = Array.from({ length: 33 }, (_, i) => palette.value.score(i / 32));
+            const round = pixelRounder(pen);
             const gap = Math.min(wide, tall) >= 5 ? 1 : 0;
-            const x = (column: number) => Math.round(view.x + column * wide);
-            const y = (row: number) => Math.round(view.y + row * tall);
+            const x = (column: number) => round(view.x + column * wide);
+            const y = (row: number) => round(view.y + row * tall);
             calendar.scores.forEach((score, i) => {
               if (score === null) return;
               const [column, row] = [i % columns, Math.floor(i / columns)];
               pen.fillStyle = shades[Math.round((32 * score) / highest)] ?? '';
-              pen.fillRect(
-                x(column),
-                y(row),
-                Math.max(1, x(column + 1) - x(column) - gap),
-                Math.max(1, y(row + 1) - y(row) - gap),
-              );
+              pen.fillRect(x(column), y(row), x(column + 1) - x(column) - gap || 1, y(row + 1) - y(row) - gap || 1);
             });
           };
           const onMove = (event: PointerEvent) => {

@@ -25,7 +25,16 @@ interface Props {
 // Apart from the row, so that a brush does not redraw it.
 function SpanBrush({ scale }: { scale: TimeScale }) {
   const onBrush = (span: Span | null) => (brushed.value = span && snap(span, { start: 0, width: step.value }));
-  return <Brush label="Span to reshape" scale={scale} span={brushed.value} onBrush={onBrush} onResize={giveShare} />;
+  return (
+    <Brush
+      label="Span to reshape"
+      scale={scale}
+      span={brushed.value}
+      grain={step.value}
+      onBrush={onBrush}
+      onResize={giveShare}
+    />
+  );
 }
 
 export function PerformanceRow({ series, scale, width }: Props) {

@@ -55,7 +55,7 @@ function Plot({ data }: { data: Timeline }) {
               draw={(pen) => drawTimeline(pen, data, scale, height)}
             />
             <Cursor scale={scale} gutter={GUTTER} tip={(time) => tipAt(data, time)}>
-              <Selected {...{ scale, whole, onBrush, onPick }} />
+              <Selected grain={data.width} {...{ scale, whole, onBrush, onPick }} />
             </Cursor>
           </>
         );
