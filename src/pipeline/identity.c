@@ -27,21 +27,21 @@ static GArray *spans_of(GArray *incidents)
 }
 
 typedef struct {
-    FsStoredIncident *old, *new;
+    FsStoredIncident *old, *now;
     bool is_marked;
     int64_t unlikeness;
 } Pair;
 
-static void add_pair(GArray *pairs, const Span *old, const Span *new, GHashTable *marked)
+static void add_pair(GArray *pairs, const Span *old, const Span *now, GHashTable *marked)
 {
-    const FsIncident *a = &old->incident->incident, *b = &new->incident->incident;
+    const FsIncident *a = &old->incident->incident, *b = &now->incident->incident;
     bool same_metric = fs_incident_lead(a)->series == fs_incident_lead(b)->series;
     if ((a->pattern == FS_SILENT) != (b->pattern == FS_SILENT) ||
         (!same_metric && fs_form_is_gradual(fs_incident_lead(a)->form) !=
                              fs_form_is_gradual(fs_incident_lead(b)->form)))
         return;
-    Pair pair = {old->incident, new->incident, g_hash_table_contains(marked, &old->incident->id),
-                 4 * llabs(old->start - new->start) + 2 * (a->pattern != b->pattern) +
+    Pair pair = {old->incident, now->incident, g_hash_table_contains(marked, &old->incident->id),
+                 4 * llabs(old->start - now->start) + 2 * (a->pattern != b->pattern) +
                      !same_metric};
     g_array_append_val(pairs, pair);
 }
@@ -50,17 +50,17 @@ static void add_pair(GArray *pairs, const Span *old, const Span *new, GHashTable
 static GArray *overlapping_pairs(const GArray *olds, const GArray *news, GHashTable *marked)
 {
     GArray *pairs = g_array_new(false, false, sizeof(Pair));
-    const Span *old = (const Span *)olds->data, *new = (const Span *)news->data;
+    const Span *old = (const Span *)olds->data, *now = (const Span *)news->data;
     for (size_t i = 0, j = 0; i < olds->len && j < news->len;) {
-        if (by_node_and_start(&old[i], &new[j]) <= 0) {
+        if (by_node_and_start(&old[i], &now[j]) <= 0) {
             for (size_t k = j;
-                 k < news->len && new[k].node == old[i].node &&new[k].start < old[i].end; k++)
-                add_pair(pairs, &old[i], &new[k], marked);
+                 k < news->len && now[k].node == old[i].node && now[k].start < old[i].end; k++)
+                add_pair(pairs, &old[i], &now[k], marked);
             i++;
         } else {
             for (size_t k = i;
-                 k < olds->len && old[k].node == new[j].node &&old[k].start < new[j].end; k++)
-                add_pair(pairs, &old[k], &new[j], marked);
+                 k < olds->len && old[k].node == now[j].node && old[k].start < now[j].end; k++)
+                add_pair(pairs, &old[k], &now[j], marked);
             j++;
         }
     }
@@ -87,8 +87,8 @@ static void inherit_ids(const FsStored *stored, GArray *incidents)
     g_array_sort(pairs, by_claim);
     for (size_t i = 0; i < pairs->len; i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);
-        if (!pair->new->id && g_hash_table_add(taken, pair->old))
-            pair->new->id = pair->old->id;
+        if (!pair->now->id && g_hash_table_add(taken, pair->old))
+            pair->now->id = pair->old->id;
     }
 }
 

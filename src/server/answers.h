@@ -6,7 +6,7 @@
 /* Each writes its fields into an object that is open. */
 void fs_answer_axis(yajl_gen json, FsBuckets axis);
 void fs_answer_metric(yajl_gen json, const char *name, const char *unit, bool is_counter);
-void fs_answer_trace(yajl_gen json, const FsNodeRecord *trace, size_t series);
+void fs_answer_trace(yajl_gen json, const FsNodeRecord *trace, size_t index);
 
 void fs_answer_incident(yajl_gen json, const char *name, const FsIncidentEntry *entry);
 

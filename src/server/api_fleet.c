@@ -174,7 +174,7 @@ bool fs_api_timeline(FsCall *call, GError **error)
     const FsSnapshot *snapshot = selection.snapshot;
     FsBuckets axis = fs_frame_axis(selection.frame, MAX(snapshot->step, 1));
     g_autoptr(GArray) metrics = fs_selection_metrics(&selection, TIMELINE_METRICS);
-    g_autofree double *scores = g_new0(double, metrics->len *axis.count + 1);
+    g_autofree double *scores = g_new0(double, axis.count * metrics->len + 1);
     g_autofree double **rows = g_new0(double *, snapshot->metrics->len);
     for (size_t i = 0; i < metrics->len; i++)
         rows[g_array_index(metrics, FsScored, i).index] = scores + i * axis.count;

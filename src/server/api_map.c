@@ -40,7 +40,8 @@ static GArray *choose_nodes(const FsSelection *selection, size_t *total)
         if (all[i].node->record->first < selection->frame.to &&
             all[i].node->record->last + all[i].node->record->step > selection->frame.from)
             all[(*total)++] = all[i];
-    for (size_t i = WORST_NODES; i<MOST_NODES && * total> MOST_NODES; i++)
+    bool is_sampled = *total > MOST_NODES;
+    for (size_t i = WORST_NODES; is_sampled && i < MOST_NODES; i++)
         all[i] = all[WORST_NODES +
                      (i - WORST_NODES) * (*total - WORST_NODES) / (MOST_NODES - WORST_NODES)];
     /* In an order that marks do not change, so that they do not shuffle the map. */

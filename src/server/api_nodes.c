@@ -154,7 +154,8 @@ static double cluster_mean(const FsBands *bands, const FsNodeRecord *trace, size
 static void write_component(yajl_gen json, const FsNodeRecord *trace)
 {
     size_t count = trace->series_count, length = trace->buckets.count;
-    g_autofree double *all = g_new(double, count *length + 1), *loadings = g_new(double, count + 1);
+    g_autofree double *all = g_new(double, 1 + count * length),
+                      *loadings = g_new(double, count + 1);
     g_autofree double *component = g_new(double, length);
     for (size_t i = 0; i < count; i++)
         for (size_t at = 0; at < length; at++)

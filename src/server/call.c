@@ -4,7 +4,7 @@
 
 #include "base/option.h"
 
-G_DEFINE_QUARK(fs - http - error, fs_http_error)
+G_DEFINE_QUARK(fs_http_error, fs_http_error)
 
 bool fs_refuse(GError **error, int status, const char *format, ...)
 {

@@ -37,7 +37,7 @@ static bool resample(const FsNodeRecord *node, const FsSeriesRecord *series, dou
  * the scale is linear up to the metric's typical height, and logarithmic above. */
 static void rescale(FsNodeVectors *vectors, size_t metric)
 {
-    size_t points = vectors->points, stride = vectors->metrics * points, count = 0;
+    size_t points = MAX(vectors->points, 1), stride = vectors->metrics * points, count = 0;
     size_t every = (vectors->nodes * points / SCALE_SAMPLES + 1) | 1;
     float *first = vectors->values + metric * points, low = INFINITY, high = -INFINITY,
           sample[SCALE_SAMPLES + 1];
@@ -90,7 +90,7 @@ bool fs_node_vectors_read(FsNodeVectors *vectors, FsShelf *shelf, const FsSelect
         frame, nodes->len ? g_array_index(nodes, FsStanding, 0).node->record->buckets.width : 1);
     size_t series = (size_t)nodes->len * metrics->len;
     *vectors = (FsNodeVectors){nodes->len, metrics->len, axis.count,
-                               g_new0(float, series *axis.count + 1), g_new0(bool, series + 1)};
+                               g_new0(float, axis.count *series + 1), g_new0(bool, series + 1)};
     g_autoptr(GHashTable) columns = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree double *bases = g_new(double, metrics->len + 1);
     for (size_t i = 0; i < metrics->len; i++) {

@@ -24,7 +24,7 @@ int fs_server_listen(const char *address, bool has_token, GError **error);
 typedef struct FsServer FsServer;
 
 /* Takes the socket. The options outlive the server. */
-FsServer *fs_server_start(int socket, const FsServerOptions *options, GError **error);
+FsServer *fs_server_start(int listener, const FsServerOptions *options, GError **error);
 void fs_server_stop(FsServer *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsServer, fs_server_stop)
 

@@ -130,7 +130,7 @@ void fs_pass_node(FsWire *wire, FsStoredNode *node)
     FS_WIRE(wire, node->span);
     FS_WIRE(wire, node->settled);
     if (!wire->out)
-        node->moves = g_new(FsMoves, node->record->series_count);
+        node->moves = g_new0(FsMoves, node->record->series_count);
     for (size_t i = 0; i < node->record->series_count; i++) {
         FS_WIRE(wire, node->moves[i].rises);
         FS_WIRE(wire, node->moves[i].resets);

@@ -15,6 +15,6 @@ void fs_pass_marks(FsWire *wire, GArray *marks);
 
 /* For reading, the node is new and the incident is zeros. */
 void fs_pass_node(FsWire *wire, FsStoredNode *node);
-void fs_pass_incident(FsWire *wire, FsStoredIncident *incident, const GPtrArray *nodes);
+void fs_pass_incident(FsWire *wire, FsStoredIncident *stored, const GPtrArray *nodes);
 
 void fs_pass_buckets(FsWire *wire, FsBuckets *buckets);

@@ -18,7 +18,7 @@ static int64_t common_multiple(int64_t a, int64_t b)
         divisor = rest;
         rest = next;
     }
-    return a / divisor * b;
+    return a / MAX(divisor, 1) * b;
 }
 
 int64_t fs_chunk_span(const FsGridCursor *cursors, size_t count)

@@ -11,8 +11,8 @@ size_t fs_chunk_of(const FsStoredNode *node, int64_t time);
 
 /* The chunks from `first` and before `end`, for some of the series, or with `wanted` NULL for all.
  * A series may come out with no sample. */
-FsNode *fs_samples_read(FsShelf *shelf, const FsStoredNode *node, size_t first, size_t end,
-                        const uint32_t *wanted, size_t wanted_count, GError **error);
+FsNode *fs_samples_read(FsShelf *shelf, const FsStoredNode *stored, size_t first, size_t end,
+                        const uint32_t *wanted, size_t count, GError **error);
 
 /* Writes the samples of one chunk, and counts them in it. */
 bool fs_samples_write(FsShelf *shelf, const FsNode *node, int64_t span, FsChunk *chunk,

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <sqlite3.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -102,8 +103,7 @@ static bool get(FsShelf *base, const char *key, GBytes **value, GError **error)
     return release_statement(shelf, row, done);
 }
 
-/* After some errors SQLite rolls back by itself, and would then commit each further change alone.
- */
+/* After some errors SQLite rolls back by itself, and would then commit each later change alone. */
 static bool change(Shelf *shelf, sqlite3_stmt *statement, GError **error)
 {
     bool done = sqlite3_get_autocommit(shelf->db)
@@ -158,6 +158,13 @@ static bool ask(Shelf *shelf, const char *sql, int64_t *answer, GError **error)
     return done;
 }
 
+static bool has_moved(const Shelf *shelf)
+{
+    int moved = false;
+    sqlite3_file_control(shelf->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved;
+}
+
 /* Only under the exclusive lock, which is refused while anyone else has the file open. */
 static void remove_if_unused(Shelf *shelf)
 {
@@ -170,7 +177,9 @@ static void remove_if_unused(Shelf *shelf)
     } else if (sqlite3_errcode(shelf->db) != SQLITE_BUSY) {
         used = shelf->statements[GET] != NULL; /* or else the disk had no room to make it */
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && !used; i++) {
+    if (used || has_moved(shelf))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
         g_autofree char *path = g_strconcat(shelf->shelf.place, suffixes[i], NULL);
         unlink(path);
     }
@@ -249,9 +258,7 @@ static bool check_or_create(Shelf *shelf, FsShelfAccess access, int64_t bytes, G
 /* Whoever made the file may have given up and removed it, before this held its lock. */
 static bool check_still_there(Shelf *shelf, GError **error)
 {
-    int moved = false;
-    sqlite3_file_control(shelf->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    return !moved ||
+    return !has_moved(shelf) ||
            fs_fail(error, FS_ERROR_BUSY, "%s was removed while it was being opened; try again",
                    shelf->shelf.place);
 }
@@ -272,20 +279,29 @@ static bool prepare(Shelf *shelf, GError **error)
         error);
 }
 
+/* Even a reader makes files beside the store, and without the right to write it would leave them
+ * in the owner's way. */
+static bool check_path(const char *path, bool is_new, GError **error)
+{
+    g_autofree char *real = realpath(path, NULL), *folder = g_path_get_dirname(real ? real : path);
+    if (access(is_new ? folder : path, F_OK) != 0)
+        return fs_fail(error, FS_ERROR_SYSTEM, "cannot open %s: %s", path, g_strerror(errno));
+    if (!is_new && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return fs_fail(error, FS_ERROR_STORE, "%s is not a file; --db takes the path of one", path);
+    return (access(folder, W_OK) == 0 && (is_new || access(path, W_OK) == 0)) ||
+           fs_fail(error, FS_ERROR_SYSTEM,
+                   "cannot use %s: %s; a store and its folder must be writable, even to be read",
+                   path, g_strerror(errno));
+}
+
 FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **error)
 {
     static const FsShelfOperations operations = {begin,  get,     put,        remove_entry,
                                                  commit, abandon, close_shelf};
     struct stat status = {0};
-    bool is_new = stat(path, &status) != 0;
-    if (is_new && (errno != ENOENT || access != FS_SHELF_CREATE)) {
-        fs_fail(error, FS_ERROR_SYSTEM, "cannot open %s: %s", path, g_strerror(errno));
+    bool is_new = stat(path, &status) != 0 && errno == ENOENT && access == FS_SHELF_CREATE;
+    if (!check_path(path, is_new, error))
         return NULL;
-    }
-    if (!is_new && !S_ISREG(status.st_mode)) {
-        fs_fail(error, FS_ERROR_STORE, "%s is not a file; --db takes the path of one", path);
-        return NULL;
-    }
     Shelf *shelf = g_new(Shelf, 1);
     *shelf = (Shelf){{&operations, g_strdup(path)}, .lock = PTHREAD_MUTEX_INITIALIZER};
     g_autoptr(FsShelf) base = &shelf->shelf;

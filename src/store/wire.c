@@ -55,7 +55,7 @@ size_t fs_wire_count(FsWire *wire, size_t count)
 
 void fs_wire_text(FsWire *wire, char **text)
 {
-    size_t length = fs_wire_count(wire, wire->out ? strlen(*text) : 0);
+    size_t length = fs_wire_count(wire, wire->out && *text ? strlen(*text) : 0);
     if (!wire->out)
         *text = g_malloc0(length + 1);
     fs_wire_raw(wire, *text, length);

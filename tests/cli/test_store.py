@@ -4,6 +4,7 @@ import contextlib
 import csv
 import hashlib
 import io
+import os
 import random
 import resource
 import shutil
@@ -274,7 +275,16 @@ def test_no_flipped_bit_changes_an_export(forestall, db):
 def test_a_folder_or_a_missing_file_is_named(forestall, db):
     assert "is not a file" in forestall("export", "--db", db.parent, check=False).stderr
     assert "No such file" in forestall("export", "--db", db, check=False).stderr
+    assert "No such file" in forestall("import", "-", "--db", db / "a.db", check=False).stderr
     assert files(db.parent) == {}
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may write anywhere")
+def test_a_read_only_store_is_refused_without_litter(forestall, db):
+    shutil.copy(FORMAT_1, db)
+    db.chmod(0o444)
+    assert "must be writable" in forestall("export", "--db", db, check=False).stderr
+    assert list(files(db.parent)) == [db.name]
 
 
 def test_format_1_opens_whole(forestall, db):
