@@ -46,6 +46,9 @@ effect(() => {
   palette.value = readPalette();
 });
 
+// Some browsers run the script before the style sheet has arrived.
+addEventListener('load', () => (palette.value = readPalette()));
+
 /** More than ten hues cannot be told apart, so later metrics are grey until highlighted. */
 export function metricColour(metric: string): string {
   const { hues, other, accent, faint } = palette.value;
