@@ -4,6 +4,8 @@ import type { Page } from 'playwright-core';
 import { dragAcross, launch, newPage, settled } from '../e2e/harness';
 
 const RUNS = 7;
+/** Chromium stays busy for a while after it opens a window, which is no cost of the page's. */
+const WINDOW_START_MS = 1500;
 
 /** Runs in the page: the time after the first frame in which all views but the map are drawn and none is loading. */
 async function drawn(): Promise<number> {
@@ -49,6 +51,7 @@ try {
   for (let run = 0; run < RUNS; run++) {
     // A new page has an empty cache, and a new range has no answers that the server could have kept.
     const page = await newPage(browser);
+    await page.waitForTimeout(WINDOW_START_MS);
     firsts.push(await firstScreen(page, url));
     brushes.push(await brush(page, 0.05 + (0.65 * run) / RUNS));
     await page.close();

@@ -5,7 +5,7 @@ import { $, after, api, open, page, param, picture, press, span, texts, tipAt, u
 useDemo();
 const SENTENCES = '.incident .sentence';
 
-const listed = async (query: string) => (await api<Incidents>(`incidents?limit=30&${query}`)).incidents;
+const listed = async (query: string) => (await api<Incidents>(`incidents?limit=15&${query}`)).incidents;
 const summaries = async (query: string) => (await listed(query)).map(({ summary }) => summary);
 
 async function find(query: string, suits: (incident: Incident) => unknown = () => true): Promise<Incident> {
@@ -62,6 +62,12 @@ test('search, filters and order choose what is listed', async () => {
     query += `&${label.toLowerCase()}=${value}`;
     expect(await texts(SENTENCES)).toEqual(await summaries(query));
   }
+});
+
+test('the list grows on request', async () => {
+  await open();
+  await press('Show more');
+  expect(await $('.incident').count()).toBe((await api<Incidents>('incidents?limit=30')).incidents.length);
 });
 
 test('a chosen node lists its own incidents', async () => {

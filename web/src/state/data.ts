@@ -7,7 +7,7 @@ import { magnification } from '../lib/warp';
 import { selected } from './location';
 
 export const PAGE_SIZE = 5;
-export const INCIDENT_PAGE = 30;
+export const INCIDENT_PAGE = 15;
 /** About a plot's width in pixels, and enough for a month by the hour. */
 const POINTS = 750;
 const POLL_MS = 400;

@@ -1,3 +1,4 @@
+import { computed } from '@preact/signals';
 import { useState } from 'preact/hooks';
 import type { Places } from '../../api/types';
 import { highestCluster, nestedBubbles, rankedBubbles, type Bubble } from '../../lib/bubbles';
@@ -15,6 +16,9 @@ const HELP = [
   'Click one to narrow every view to it, and again to let go. Ctrl and the wheel zoom.',
 ];
 
+/** Where the selected node lives. */
+const home = computed(() => nodes.data.value?.rows.find(({ node }) => node.node === selected.node.value)?.node);
+
 function Bubbles({ data }: { data: Places }) {
   const nested = hierarchical.value;
   const [wanted, setWanted] = useState(nested ? 8 : 30);
@@ -24,9 +28,9 @@ function Bubbles({ data }: { data: Places }) {
   const centres = data.datacenters.slice(0, count);
   const threshold = (percent / 100) * (nested ? highestCluster(centres) : (data.nodes[0]?.score ?? 0));
   const worstNodes = data.nodes.slice(0, count).filter(({ score }) => score >= threshold);
-  const home = nodes.data.value?.rows.find(({ node }) => node.node === selected.node.value)?.node;
+
   const holding = ({ parent, place }: Bubble) =>
-    !!home && parent?.name === home.datacenter && place.name === home.cluster;
+    !!home.value && parent?.name === home.value.datacenter && place.name === home.value.cluster;
 
   return (
     <>
