@@ -4,25 +4,16 @@ Each search starts from round numbers, so that a set that is left out has no say
 """
 
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from driver import Driver, Results, Tuning
 from labelled import Labelled, read_sets, show
 
-ALARM: Tuning = dict(
-    over_habit=2,
-    over_unit=6,
-    over_precedent=1.5,
-    tail_power=0.25,
-    habit_gain=0.5,
-    habit_fade=0.25,
-    young_fade=10,
-    young_bar=2,
-    day_kept=0.5,
-    week_kept=0.5,
-    week_gain=0.5,
-    unit_floor=0.01,
+# The sets hold few incidents, and fitting more than these three to them did worse on a set left out.
+BARS: dict[str, list[float]] = dict(
+    over_habit=[1.75, 2, 2.25, 2.5], over_unit=[6, 8, 10], over_precedent=[1, 1.25, 1.5]
 )
 SCORE: Tuning = dict(
     run_weight=1,
@@ -46,7 +37,7 @@ NODE: Tuning = dict(
     node_dwell_cells=50,
 )
 
-GENERATIONS, POPULATION, STRIDE = 16, 12, 0.3
+GENERATIONS, POPULATION, STRIDE = 10, 12, 0.3
 RESTRAINT = 0.002  # the cost of a squared logarithmic step from the start
 BUFFERS = 16
 
@@ -94,7 +85,8 @@ def fit(program: Path, series: list[Labelled]) -> Tuning:
     driver = Driver(program, series)
     if series[0].table.shape[1] > 2:
         return search(lambda trial: node_merit(driver.run(trial, BUFFERS)), NODE)
-    alarm = search(lambda trial: alarm_merit(driver.run(trial, 0)), ALARM)
+    grid = [dict(zip(BARS, map(float, values))) for values in product(*BARS.values())]
+    alarm = max(grid, key=lambda trial: alarm_merit(driver.run(trial, 0)))
     return alarm | search(lambda trial: score_merit(driver.run(alarm | trial, BUFFERS)), SCORE)
 
 

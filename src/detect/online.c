@@ -48,7 +48,7 @@ static void *online_open(const FsDetectorOptions *options, size_t series, int64_
     size_t vector_size = kernel->lanes * sizeof(Word);
     *scorer = (Scorer){
         .kernel = kernel,
-        .pace = fs_online_pace(step, options->tuning),
+        .pace = fs_online_pace(step),
         .tuning = options->tuning,
         .groups = g_aligned_alloc(groups * kernel->words, vector_size, vector_size),
         .cycles = g_new0(FsCycle, series),

@@ -10,6 +10,10 @@
 
 #include "detect/online_clock.h"
 #include "detect/online_math.h"
+#include "detect/tuning.h"
+
+/* A series that is mostly still has at least this share of its record as its unit. */
+#define UNIT_FLOOR 0.01F
 
 typedef struct {
     FsVec sum; /* of the open epoch's sizes */
@@ -44,17 +48,18 @@ typedef struct {
     float record_kept;
 } Epoch;
 
-FS_INLINE FsVec habit_learn(FsVec habit, FsVec seen, FsVec unit, const Epoch *epoch, float gain)
+/* It moves half way up, in ratio, to what it has seen. */
+FS_INLINE FsVec habit_learn(FsVec habit, FsVec seen, FsVec unit, const Epoch *epoch)
 {
     habit = v_max(habit, unit);
-    FsVec raised = habit * epoch->habit_kept * v_power(v_between(seen / habit, 1, 24), gain);
+    FsVec raised = habit * epoch->habit_kept * v_power(v_between(seen / habit, 1, 24), 0.5F);
     return v_max(v_select(epoch->young, v_max(seen, habit), raised), unit);
 }
 
 /* A habit of many units means a heavy tail, which needs more room above it. */
 FS_INLINE FsVec bar_over(FsVec habit, const Channel *channel, const FsTuning *tuning)
 {
-    FsVec room = v_power(v_min(habit * channel->per_unit * 0.1F, v_all(1)), tuning->tail_power);
+    FsVec room = v_power(v_min(habit * channel->per_unit * 0.1F, v_all(1)), 0.25F);
     return v_max(tuning->over_habit * room * habit, tuning->over_unit * channel->unit);
 }
 
@@ -73,13 +78,12 @@ FS_INLINE void channel_review(Channel *channel, const Epoch *epoch, const FsTuni
     FsVec mean = channel->sum * epoch->per_cell;
     FsVec learnt = v_select(epoch->young, mean, v_min(mean, 8 * channel->unit));
     next.mean = channel->mean + epoch->weight * (learnt - channel->mean);
-    next.unit = next.mean + tuning->unit_floor * next.record + epoch->rounding;
+    next.unit = next.mean + UNIT_FLOOR * next.record + epoch->rounding;
     next.per_unit = 1 / next.unit;
 
     next.habit = (Sides){
-        habit_learn(channel->habit.up, seen.up + next.unit, next.unit, epoch, tuning->habit_gain),
-        habit_learn(channel->habit.down, seen.down + next.unit, next.unit, epoch,
-                    tuning->habit_gain),
+        habit_learn(channel->habit.up, seen.up + next.unit, next.unit, epoch),
+        habit_learn(channel->habit.down, seen.down + next.unit, next.unit, epoch),
     };
     FsVec lowering = 1 / (bar * epoch->caution);
     next.per_bar = (Sides){lowering / bar_over(next.habit.up, &next, tuning),

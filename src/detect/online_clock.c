@@ -27,7 +27,7 @@ static float weight(int64_t step, double seconds, double least_cells)
     return (float)(1 / fmax(seconds / (double)step, least_cells));
 }
 
-FsOnlinePace fs_online_pace(int64_t step, const FsTuning *tuning)
+FsOnlinePace fs_online_pace(int64_t step)
 {
     FsOnlinePace pace = {
         .step = step,
@@ -47,7 +47,7 @@ FsOnlinePace fs_online_pace(int64_t step, const FsTuning *tuning)
      */
     double days_per_cell[FS_TEMPOS] = {pow((double)step / 300, 0.4) / 288,
                                        (double)MIN(step, FS_HOUR) / FS_DAY};
-    double octaves_per_day[FS_TEMPOS] = {tuning->habit_fade, 0.1};
+    double octaves_per_day[FS_TEMPOS] = {0.25, 0.1};
     for (int i = 0; i < FS_TEMPOS; i++) {
         double cells = (double)pace.tempo[i].cells;
         pace.tempo[i].record_kept = (float)(1 - cells * weight(step, 4. * FS_WEEK, 2000));

@@ -4,8 +4,6 @@
 
 #include <stdint.h>
 
-#include "detect/tuning.h"
-
 typedef enum { FS_DAILY, FS_WEEKLY, FS_SEASONS } FsSeason;
 
 enum {
@@ -47,7 +45,7 @@ typedef struct {
     } season[FS_SEASONS];
 } FsOnlineMoment;
 
-FsOnlinePace fs_online_pace(int64_t step, const FsTuning *tuning);
+FsOnlinePace fs_online_pace(int64_t step);
 
 /* `clock` is the cell's start on the local wall clock. */
 FsOnlineMoment fs_online_moment(const FsOnlinePace *pace, int64_t cell, int64_t clock);

@@ -3,6 +3,7 @@
 
 #include "base/cpu.h"
 #include "detect/online_clock.h"
+#include "detect/tuning.h"
 #include "series/block.h"
 
 typedef struct {

@@ -20,26 +20,28 @@ typedef struct {
 
 static const float least_season_weight[FS_SEASONS] = {0.2F, 0.4F};
 
-/* With a gain below 1, a miss has to come again before the record takes in all of it. */
-FS_INLINE FsVec record_learn(FsVec record, FsVec seen, FsVec slack, float kept, float gain)
+static const float record_gain[FS_SEASONS] = {1, 0.5F};
+
+/* A record halves each period. With a gain below 1, a miss has to come again before the record
+ * takes in all of it. */
+FS_INLINE FsVec record_learn(FsVec record, FsVec seen, FsVec slack, float gain)
 {
     FsVec base = v_max(record, slack) + TINY;
-    return v_max(record * kept,
+    return v_max(record / 2,
                  v_min(seen, 1.4F * base * v_power(v_between(seen / base, 1, 1e4F), gain)));
 }
 
 /* Learns the open bucket, for lanes that share it. The shape moves no further than the series has
  * missed at this time before, so that a lone anomaly has no echo and a new routine is learnt. */
-FS_INLINE void season_learn(Season *season, Bucket *bucket, FsMask lanes, FsVec weight, float kept,
-                            float gain)
+FS_INLINE void season_learn(Season *season, Bucket *bucket, FsMask lanes, FsVec weight, float gain)
 {
     FsVec slack = 2 * season->usual;
     Sides old = sides_unpack(bucket->misses);
     FsVec seen = season->sum / v_max(season->count, v_all(1));
     FsVec change = v_clamp(seen - bucket->shape, -(old.down + slack), old.up + slack);
     FsVec shape = v_select(v_known(bucket->shape), bucket->shape + weight * change, seen);
-    Sides misses = {record_learn(old.up, season->misses.up, slack, kept, gain),
-                    record_learn(old.down, season->misses.down, slack, kept, gain)};
+    Sides misses = {record_learn(old.up, season->misses.up, slack, gain),
+                    record_learn(old.down, season->misses.down, slack, gain)};
     /* What has come once is no routine yet, so its absence is excused. */
     Sides absence = {v_min(season->misses.down, -seen), v_min(season->misses.up, seen)};
     misses = sides_select(v_known(bucket->shape), misses, sides_max(absence, misses));
@@ -49,8 +51,7 @@ FS_INLINE void season_learn(Season *season, Bucket *bucket, FsMask lanes, FsVec 
 
 /* Closes the open bucket of each lane that has moved on, and opens the moment's. */
 FS_INLINE void season_turn(Season *season, Bucket *buckets, FsSeason which,
-                           const FsOnlinePace *pace, const FsOnlineMoment *moment, FsVec age,
-                           float kept, float gain)
+                           const FsOnlinePace *pace, const FsOnlineMoment *moment, FsVec age)
 {
     int32_t now = moment->season[which].bucket;
     int32_t before = moment->season[which].before, after = moment->season[which].after;
@@ -64,7 +65,7 @@ FS_INLINE void season_turn(Season *season, Bucket *buckets, FsSeason which,
     for (FsMask waiting = moved & (season->count > 0); v_bits(waiting);) {
         int32_t open = season->bucket[__builtin_ctz(v_bits(waiting))];
         FsMask lanes = waiting & (season->bucket == open);
-        season_learn(season, &buckets[open], lanes, weight, kept, gain);
+        season_learn(season, &buckets[open], lanes, weight, record_gain[which]);
         waiting &= ~lanes;
     }
 

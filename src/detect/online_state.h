@@ -69,10 +69,10 @@ static void epoch_turn(State *state, FsTempo tempo, int32_t now, const FsOnlineP
         .per_cell = 1 / v_max(cells, v_all(1)),
         .weight = cells * v_max(1 / age, v_all(pace->usual)),
         .rounding = state_rounding(state),
-        .habit_kept = v_max(1 - beat->habit_lost *
-                                    (1 + (tempo == FS_SUDDEN) * tuning->young_fade / (epochs + 10)),
-                            v_all(0.5F)),
-        .caution = 1 + tuning->young_bar / epochs,
+        /* A young series has a higher bar, and forgets its first surprises sooner. */
+        .habit_kept = v_max(
+            1 - beat->habit_lost * (1 + (tempo == FS_SUDDEN) * 10.F / (epochs + 10)), v_all(0.5F)),
+        .caution = 1 + 2 / epochs,
         .record_kept = beat->record_kept,
     };
     int first = tempo == FS_SUDDEN ? 0 : LASTING, end = tempo == FS_SUDDEN ? LASTING : CHANNELS;
@@ -87,11 +87,9 @@ FS_INLINE void state_advance(State *state, const FsOnlinePace *pace, const FsTun
                              const FsOnlineMoment *moment, const FsOnlineMoment *last)
 {
     if (!last || last->season[FS_DAILY].turn != moment->season[FS_DAILY].turn)
-        season_turn(&state->seasons[FS_DAILY], state->day, FS_DAILY, pace, moment, state->age,
-                    tuning->day_kept, 1);
+        season_turn(&state->seasons[FS_DAILY], state->day, FS_DAILY, pace, moment, state->age);
     if (!last || last->season[FS_WEEKLY].turn != moment->season[FS_WEEKLY].turn)
-        season_turn(&state->seasons[FS_WEEKLY], state->week, FS_WEEKLY, pace, moment, state->age,
-                    tuning->week_kept, tuning->week_gain);
+        season_turn(&state->seasons[FS_WEEKLY], state->week, FS_WEEKLY, pace, moment, state->age);
     for (int tempo = 0; tempo < FS_TEMPOS; tempo++)
         if (!last || last->epoch[tempo] != moment->epoch[tempo])
             epoch_turn(state, tempo, moment->epoch[tempo], pace, tuning);

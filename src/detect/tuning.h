@@ -1,28 +1,18 @@
-/* The numbers that were fitted to labelled data, by bench/tune.py. Each is explained where it is
- * used. */
+/* The numbers that bench/tune.py fits to labelled data. Each is explained where it is used. */
 #pragma once
 
 /* X(name, value) */
 #define FS_TUNING(X)                                                                               \
-    X(over_habit, 2.35F)                                                                           \
-    X(tail_power, 0.4F)                                                                            \
-    X(over_unit, 8.F)                                                                              \
-    X(over_precedent, 1.2F)                                                                        \
-    X(habit_gain, 0.45F)                                                                           \
-    X(habit_fade, 0.25F)                                                                           \
-    X(young_fade, 18.F)                                                                            \
-    X(young_bar, 3.F)                                                                              \
-    X(day_kept, 0.7F)                                                                              \
-    X(week_kept, 0.6F)                                                                             \
-    X(week_gain, 0.25F)                                                                            \
-    X(unit_floor, 0.006F)                                                                          \
+    X(over_habit, 2.0F)                                                                            \
+    X(over_unit, 8.0F)                                                                             \
+    X(over_precedent, 1.25F)                                                                       \
     X(run_weight, 0.6F)                                                                            \
     X(lasting_weight, 0.8F)                                                                        \
     X(away_weight, 0.9F)                                                                           \
     X(echo_weight, 0.6F)                                                                           \
     X(echo_cells, 3.5F)                                                                            \
     X(linger_weight, 3.5F)                                                                         \
-    X(linger_cells, 280.F)                                                                         \
+    X(linger_cells, 280.0F)                                                                        \
     X(linger_cap, 8.4F)                                                                            \
     X(company, 1.3F)                                                                               \
     X(crowd, 0.33F)                                                                                \
