@@ -4,10 +4,12 @@
 #include "store/shelf_sqlite.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sqlite3.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -142,8 +144,9 @@ static bool commit(FsShelf *base, GError **error)
 
 static void abandon(FsShelf *base)
 {
-    if (!sqlite3_get_autocommit(((Shelf *)base)->db))
-        execute((Shelf *)base, "ROLLBACK", NULL);
+    Shelf *shelf = (Shelf *)base;
+    if (shelf->db && !sqlite3_get_autocommit(shelf->db))
+        execute(shelf, "ROLLBACK", NULL);
 }
 
 static bool ask(Shelf *shelf, const char *sql, int64_t *answer, GError **error)
@@ -158,11 +161,28 @@ static bool ask(Shelf *shelf, const char *sql, int64_t *answer, GError **error)
     return done;
 }
 
-static bool has_moved(const Shelf *shelf)
+static char *folder_of(const char *path)
 {
-    int moved = false;
-    sqlite3_file_control(shelf->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    return moved;
+    g_autofree char *real = realpath(path, NULL);
+    return g_path_get_dirname(real ? real : path);
+}
+
+/* SQLite finds its side files by name, so a file that is removed while another process is opening
+ * it can ruin the next one of that name. A lock on the folder keeps the two apart. */
+static int lock_folder(const char *path, int kind)
+{
+    g_autofree char *folder = folder_of(path);
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (int left = PATIENCE_MS / RETRY_MS;
+         lock >= 0 && left > 0 && flock(lock, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK; left--)
+        sqlite3_sleep(RETRY_MS);
+    return lock;
+}
+
+static void unlock_folder(int lock)
+{
+    if (lock >= 0)
+        close(lock);
 }
 
 /* Only under the exclusive lock, which is refused while anyone else has the file open. */
@@ -177,9 +197,7 @@ static void remove_if_unused(Shelf *shelf)
     } else if (sqlite3_errcode(shelf->db) != SQLITE_BUSY) {
         used = shelf->statements[GET] != NULL; /* or else the disk had no room to make it */
     }
-    if (used || has_moved(shelf))
-        return;
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && !used; i++) {
         g_autofree char *path = g_strconcat(shelf->shelf.place, suffixes[i], NULL);
         unlink(path);
     }
@@ -191,9 +209,11 @@ static void close_shelf(FsShelf *base)
     for (int i = 0; i < STATEMENTS; i++)
         sqlite3_finalize(shelf->statements[i]);
     abandon(base);
-    if (shelf->is_new)
+    int lock = shelf->is_new ? lock_folder(base->place, LOCK_EX) : -1;
+    if (lock >= 0)
         remove_if_unused(shelf);
     sqlite3_close(shelf->db);
+    unlock_folder(lock);
     g_free(base->place);
     g_free(shelf);
 }
@@ -255,14 +275,6 @@ static bool check_or_create(Shelf *shelf, FsShelfAccess access, int64_t bytes, G
     return access == FS_SHELF_REOPEN || bytes > MOST_CHECKED_BYTES || check_whole(shelf, error);
 }
 
-/* Whoever made the file may have given up and removed it, before this held its lock. */
-static bool check_still_there(Shelf *shelf, GError **error)
-{
-    return !has_moved(shelf) ||
-           fs_fail(error, FS_ERROR_BUSY, "%s was removed while it was being opened; try again",
-                   shelf->shelf.place);
-}
-
 static bool prepare(Shelf *shelf, GError **error)
 {
     static const char *const sql[STATEMENTS] = {
@@ -283,7 +295,7 @@ static bool prepare(Shelf *shelf, GError **error)
  * in the owner's way. */
 static bool check_path(const char *path, bool is_new, GError **error)
 {
-    g_autofree char *real = realpath(path, NULL), *folder = g_path_get_dirname(real ? real : path);
+    g_autofree char *folder = folder_of(path);
     if (access(is_new ? folder : path, F_OK) != 0)
         return fs_fail(error, FS_ERROR_SYSTEM, "cannot open %s: %s", path, g_strerror(errno));
     if (!is_new && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -294,33 +306,39 @@ static bool check_path(const char *path, bool is_new, GError **error)
                    path, g_strerror(errno));
 }
 
-FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **error)
+static bool open_file(Shelf *shelf, FsShelfAccess access, GError **error)
 {
-    static const FsShelfOperations operations = {begin,  get,     put,        remove_entry,
-                                                 commit, abandon, close_shelf};
+    const char *path = shelf->shelf.place;
     struct stat status = {0};
     bool is_new = stat(path, &status) != 0 && errno == ENOENT && access == FS_SHELF_CREATE;
     if (!check_path(path, is_new, error))
-        return NULL;
-    Shelf *shelf = g_new(Shelf, 1);
-    *shelf = (Shelf){{&operations, g_strdup(path)}, .lock = PTHREAD_MUTEX_INITIALIZER};
-    g_autoptr(FsShelf) base = &shelf->shelf;
+        return false;
     /* SQLite gives names such as ":memory:" and "file:x" a meaning, unless they are in a folder. */
     g_autofree char *file = g_strconcat(path[0] == '/' ? "" : "./", path, NULL);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (access == FS_SHELF_CREATE ? SQLITE_OPEN_CREATE : 0);
-    if (sqlite3_open_v2(file, &shelf->db, flags, NULL) != SQLITE_OK) {
-        fail(shelf, error);
-        return NULL;
-    }
+    if (sqlite3_open_v2(file, &shelf->db, flags, NULL) != SQLITE_OK)
+        return fail(shelf, error);
     shelf->is_new = is_new;
     sqlite3_busy_timeout(shelf->db, PATIENCE_MS);
     g_autofree char *log = g_strconcat(path, "-wal", NULL);
     bool had_log = g_file_test(log, G_FILE_TEST_EXISTS);
-    if (check_or_create(shelf, access, status.st_size, error) && check_still_there(shelf, error) &&
-        prepare(shelf, error))
-        return g_steal_pointer(&base);
+    if (check_or_create(shelf, access, status.st_size, error) && prepare(shelf, error))
+        return true;
     /* Closing would otherwise write that log into a file that was refused. */
     sqlite3_db_config(shelf->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
-    return NULL;
+    return false;
+}
+
+FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **error)
+{
+    static const FsShelfOperations operations = {begin,  get,     put,        remove_entry,
+                                                 commit, abandon, close_shelf};
+    Shelf *shelf = g_new(Shelf, 1);
+    *shelf = (Shelf){{&operations, g_strdup(path)}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    g_autoptr(FsShelf) base = &shelf->shelf;
+    int lock = access == FS_SHELF_REOPEN ? -1 : lock_folder(path, LOCK_SH);
+    bool done = open_file(shelf, access, error);
+    unlock_folder(lock);
+    return done ? g_steal_pointer(&base) : NULL;
 }

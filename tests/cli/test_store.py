@@ -187,11 +187,13 @@ def test_a_full_disk_stores_nothing(forestall, db, fleet, room):
 def test_imports_at_once_take_turns(forestall, tmp_path):
     for node in "abcd":
         (tmp_path / node).write_text(TINY.replace(",a,", f",{node},"))
+    (tmp_path / "x").write_text("no table")
     for attempt in range(10):
         db = tmp_path / f"{attempt}.db"
-        for process in [start_import(tmp_path / node, db) for node in "abcd"]:
+        processes = {node: start_import(tmp_path / node, db) for node in "xabcd"}
+        for node, process in processes.items():
             messages = process.communicate()[1]
-            assert process.returncode == 0, messages
+            assert process.returncode == (node == "x"), messages
         assert len(forestall("export", "--db", db).stdout.splitlines()) == 5
 
 
