@@ -187,3 +187,27 @@ bool fs_is_homecoming(const FsFinding *finding, const FsNodeRecord *record)
         finding->form == FS_NEW_RHYTHM || (finding->against_routine && finding->form != FS_CREEP);
     return !was_due_elsewhere && isfinite(margin) && known >= LEAST_BUCKETS && 3 * near > 2 * known;
 }
+
+void fs_find_end_of_step(FsFinding *finding, const FsNodeRecord *record)
+{
+    const FsSeriesRecord *series = &record->series[finding->series];
+    FsBuckets buckets = record->buckets;
+    size_t first = fs_bucket_at(buckets, finding->start),
+           day = (size_t)MAX(FS_DAY / buckets.width, 1);
+    size_t end = fs_bucket_at(buckets, finding->start + FS_WEEK) + 1, back = 0;
+    float change = (float)(finding->value - finding->expected);
+    for (size_t i = fs_bucket_at(buckets, fs_finding_horizon(finding)); i < end; i++) {
+        /* The old course is the same time of the last day before the step. */
+        size_t days = (i - first) / day + 1;
+        float old = days * day <= i ? series->means[i - days * day]
+                                    : (float)(finding->expected - series->origin);
+        back = (series->means[i] - old) / change < 1 - NEARLY ? back + 1 : 0;
+        if (back == LONGEST_BURST) {
+            finding->reach =
+                MAX(fs_bucket_start(buckets, i + 1 - back) - finding->end - finding->step,
+                    finding->reach);
+            finding->unfinished = false;
+            return;
+        }
+    }
+}

@@ -183,6 +183,8 @@ static void describe_findings(FsWatch *watch)
             finding->precedents = fs_days_like(finding, record);
         if (i >= watch->inherited)
             fs_sketch_from_samples(finding, &watch->cursors[finding->series]);
+        if (finding->form == FS_STEP && finding->unfinished)
+            fs_find_end_of_step(finding, record);
     }
     FsFinding ending = {.start = record->last + record->step, .step = record->step};
     ending.end = ending.start + 4 * ending.step;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/formula.h"
+
 /* An entry's text is its cells, each terminated, and then slack for a word-wide comparison. */
 typedef struct Entry {
     struct Entry *follower; /* rows come in cycles, so this is the likeliest after itself */
@@ -109,7 +111,8 @@ static Entry *look_up(FsDictionary *dictionary, const FsRows *rows, size_t row)
     GString *text = g_string_truncate(dictionary->scratch, 0);
     for (size_t index = 0; index < dictionary->width; index++) {
         FsCell cell = fs_rows_cell(rows, row, dictionary->columns[index]);
-        for (size_t at = 0; at < cell.length; at++)
+        size_t guard = fs_is_formula(cell.text, cell.length) && cell.text[0] == '\'';
+        for (size_t at = guard; at < cell.length; at++)
             g_string_append_c(text, g_ascii_iscntrl(cell.text[at]) ? ' ' : cell.text[at]);
         g_string_append_c(text, '\0');
     }

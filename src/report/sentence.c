@@ -64,7 +64,7 @@ static void append_amount(GString *out, double amount, const FsFinding *finding,
 }
 
 /* In a phrase, M stands for the metric, P for its partner, V for the value, E for the expected
- * value and D for the duration. */
+ * value D for the duration, and H for that up to its horizon. */
 static const char *phrase_of(const FsFinding *finding)
 {
     bool rises = fs_finding_rises(finding);
@@ -76,7 +76,10 @@ static const char *phrase_of(const FsFinding *finding)
                          : "M dropped as low as V (usually E), on and off for D";
         return rises ? "M jumped to V (usually E) for D" : "M dropped to V (usually E) for D";
     case FS_STEP:
-        return rises ? "M stepped up to V (from E)" : "M stepped down to V (from E)";
+        if (finding->unfinished)
+            return rises ? "M stepped up to V (from E) and stayed there"
+                         : "M stepped down to V (from E) and stayed there";
+        return rises ? "M stepped up to V (from E) for H" : "M stepped down to V (from E) for H";
     case FS_CREEP:
         return rises ? "M climbed to V (usually E) over D" : "M sank to V (usually E) over D";
     case FS_OFF_ROUTINE:
@@ -110,8 +113,10 @@ static void append_phrase(GString *out, const FsFinding *finding, const FsSeries
             append_name(out, *at == 'M' ? series : &all[finding->partner]);
         else if (*at == 'V' || *at == 'E')
             append_amount(out, *at == 'V' ? finding->value : finding->expected, finding, series);
-        else if (*at == 'D')
-            g_string_append(out, fs_duration_describe(fs_finding_seconds(finding), duration));
+        else if (*at == 'D' || *at == 'H')
+            g_string_append(out, fs_duration_describe(fs_finding_seconds(finding) +
+                                                          (*at == 'H') * finding->reach,
+                                                      duration));
         else
             g_string_append_c(out, *at);
     }
@@ -168,8 +173,8 @@ char *fs_incident_sentence(const FsIncident *incident)
     const FsFinding *lead = fs_incident_lead(incident);
     GString *out = g_string_new(NULL);
     append_phrase(out, lead, incident->node->series);
-    if (lead->unfinished && (lead->form == FS_EXCURSION || lead->form == FS_STEP))
-        g_string_append(out, lead->form == FS_STEP ? " and stayed there" : " so far");
+    if (lead->unfinished && lead->form == FS_EXCURSION)
+        g_string_append(out, " so far");
     append_other_metrics(out, incident);
     append_peers(out, incident);
     if (lead->precedents >= 2)

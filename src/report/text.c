@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/formula.h"
+
 char *fs_text_count(uint64_t count, char text[FS_COUNT_TEXT_SIZE])
 {
     char digits[FS_COUNT_TEXT_SIZE], *out = text;
@@ -43,6 +45,8 @@ void fs_text_append_exact_cell(GString *out, const char *cell)
     bool quoted = strpbrk(cell, ",;\"\t\r\n");
     if (quoted)
         g_string_append_c(out, '"');
+    if (fs_is_formula(cell, strlen(cell)))
+        g_string_append_c(out, '\'');
     for (; *cell; cell++) {
         if (*cell == '"')
             g_string_append_c(out, '"');
@@ -55,10 +59,7 @@ void fs_text_append_exact_cell(GString *out, const char *cell)
 void fs_text_append_cell(GString *out, const char *cell)
 {
     g_autofree char *plain = fs_text_without_controls(cell);
-    char first = plain[strspn(plain, " ")];
-    g_autofree char *guarded =
-        first && strchr("=+-@", first) ? g_strconcat("'", plain, NULL) : NULL;
-    fs_text_append_exact_cell(out, guarded ? guarded : plain);
+    fs_text_append_exact_cell(out, plain);
 }
 
 size_t fs_text_width(const char *text)

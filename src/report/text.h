@@ -12,10 +12,9 @@ char *fs_text_count(uint64_t count, char text[FS_COUNT_TEXT_SIZE]);
 /* Appends it with a mark in place of anything that a terminal would act on. */
 void fs_text_append_printable(GString *out, const char *text);
 
-/* Appends a CSV cell. One that a spreadsheet would run as a formula gets a leading apostrophe. */
+/* Both append a CSV cell, with an apostrophe before a formula. The first makes control characters
+ * spaces, and the second reads back as the same text. */
 void fs_text_append_cell(GString *out, const char *cell);
-
-/* Appends a CSV cell that reads back as the same text, whatever that is. */
 void fs_text_append_exact_cell(GString *out, const char *cell);
 
 /* The columns that printable text takes on a terminal. */

@@ -29,7 +29,7 @@ NAMES = [
     'say "hi", \\ twice; |',
     "=1+1",
     "-x",
-    "'=1",
+    "'quoted",
     "next\x85line",
     "next line",
     "узел \u202e节点 🙂",

@@ -59,3 +59,4 @@ def test_a_return_to_the_usual_level_is_no_incident(forestall):
     cpu = np.random.default_rng(1).normal(30, 1, len(t)) + 25 * during(t, 14 * DAY, 2 * DAY)
     found = incidents(forestall, table(t, cpu=cpu))
     assert [i["at"] for i in found] == [14 * DAY], told(found)
+    assert found[0]["recovered"] and "for 2 days" in found[0]["summary"]

@@ -60,7 +60,14 @@ def test_values_come_back_bit_for_bit(forestall, db):
     draw = random.Random(1)
     any_bits = struct.unpack("900d", draw.randbytes(7200))
     columns = {
-        "edges": [0.0, -0.0, 5e-324, -2.2250738585072014e-308, 1.7976931348623157e308, 2.0**53 + 2],
+        "edges": [
+            0.0,
+            -0.0,
+            5e-324,
+            -2.2250738585072014e-308,
+            1.7976931348623157e308,
+            2.0**53 + 2,
+        ],
         "any": [value for value in any_bits if value - value == 0],
         "digits": [draw.random() * 10 ** draw.randint(-9, 18) for _ in range(900)],
         "decimals": [round(draw.gauss(0, 99), draw.randint(0, 9)) for _ in range(900)],
@@ -99,7 +106,15 @@ def test_names_and_places_come_back(forestall, db):
     text = as_csv("timestamp,node,metric,value,datacenter,cluster", rows)
     back = round_trip(forestall, db, text)
     found = {(row["node"], row["metric"], row["datacenter"], row["cluster"]) for row in back}
-    assert found == {(name,) * 4 for name in NAMES}
+    assert found == {("'" * (name[0] in "=-") + name,) * 4 for name in NAMES}
+
+
+def test_a_guarded_formula_imports_as_the_same_name(forestall, db):
+    text = "timestamp,node,metric,value\n60,=a,''@b,1\n"
+    [row] = round_trip(forestall, db, text)
+    assert (row["node"], row["metric"]) == ("'=a", "''@b")
+    exported = forestall("export", "--db", db).stdout
+    assert "New samples: 0." in forestall("import", "-", "--db", db, stdin=exported).stdout
 
 
 @pytest.mark.parametrize("metric, unit", [("sent", "kB"), ("sent_bytes", "bytes"), ("disk", "s")])
