@@ -93,6 +93,8 @@ def requests(url: str) -> None:
             length = int(np.exp(random.uniform(np.log(3600), np.log(fleet["to"] - fleet["from"]))))
             start = int(random.integers(fleet["from"], fleet["to"] - length + 1))
             parameters: dict[str, str | int] = {"from": start, "to": start + length}
+            if path == "nodes":
+                parameters.update(strips=6, points=750)
             if path in ("calendar", "series"):
                 parameters.update(node=str(random.choice(nodes)), points=1000)
             client.get(path.format(id=random.choice(incidents)), **parameters)

@@ -11,7 +11,7 @@ import numpy as np
 from driver import Driver, Results, Tuning
 from labelled import Labelled, read_sets, show
 
-# The sets hold few incidents, and fitting more than these three to them did worse on a set left out.
+# The sets hold few incidents, and a fit of more than these three does worse on a set left out.
 BARS: dict[str, list[float]] = dict(
     over_habit=[1.75, 2, 2.25, 2.5], over_unit=[6, 8, 10], over_precedent=[1, 1.25, 1.5]
 )

@@ -139,6 +139,10 @@ paths:
         - {name: limit, in: query, schema: {type: integer, default: 5, minimum: 1, maximum: 100}}
         - {name: q, in: query, description: "Only names that hold this, in any letter case", schema: {type: string}}
         - {name: node, in: query, description: "Give the page that holds this node, if any does, instead of `offset`", schema: {type: string}}
+        - {name: strips, in: query, description: "Add each node's `calendar`, and its `series` with this many metrics. `limit` is then 10 at most", schema: {type: integer, default: 0, minimum: 0, maximum: 40}}
+        - $ref: "#/components/parameters/granularity"
+        - $ref: "#/components/parameters/points"
+        - $ref: "#/components/parameters/utc_offset"
       responses:
         "200":
           description: A page of the ranking
@@ -164,6 +168,8 @@ paths:
                         incidents: {type: integer}
                         critical: {type: integer}
                         worst: {oneOf: [{$ref: "#/components/schemas/Incident"}, {type: "null"}]}
+                        calendar: {type: object, description: "With `strips`: as /calendar gives it"}
+                        series: {type: object, description: "With `strips`: as /series gives it"}
                         metrics:
                           type: array
                           description: The highest score first; at most 40

@@ -35,6 +35,7 @@ typedef struct {
 static Word *first_word(const Scorer *scorer, size_t column)
 {
     size_t lanes = scorer->kernel->lanes;
+    g_assert(lanes > 0);
     return scorer->groups + column / lanes * lanes * scorer->kernel->words + column % lanes;
 }
 
@@ -55,8 +56,8 @@ static void *online_open(const FsDetectorOptions *options, size_t series, int64_
         .finder = fs_period_finder_new(FS_CYCLE_TICKS),
         .moments = g_array_new(false, false, sizeof(FsOnlineMoment)),
     };
-    for (size_t column = 0; column < series; column += kernel->lanes)
-        kernel->init(first_word(scorer, column));
+    for (size_t group = 0; group < groups; group++)
+        kernel->init(scorer->groups + group * kernel->lanes * kernel->words);
     return scorer;
 }
 

@@ -39,9 +39,9 @@ FsOnlinePace fs_online_pace(int64_t step)
         .skill = weight(step, FS_WEEK, 100),
         .usual = weight(step, 4. * FS_WEEK, 5000),
         .settling = 1 / weight(step, 12. * FS_HOUR, 24),
-        .tempo[FS_SUDDEN] = {EPOCH_CELLS, FS_WARM_UP_CELLS},
-        .tempo[FS_GRADUAL] = {MAX(8 * FS_HOUR / step, EPOCH_CELLS),
-                              1 / weight(step, 2. * FS_DAY, 48)},
+        .tempo[FS_SUDDEN] = {.cells = EPOCH_CELLS, .warm_up = FS_WARM_UP_CELLS},
+        .tempo[FS_GRADUAL] = {.cells = MAX(8 * FS_HOUR / step, EPOCH_CELLS),
+                              .warm_up = 1 / weight(step, 2. * FS_DAY, 48)},
     };
     /* Finer steps bring more chances a day, so their habits fade faster, though not in proportion.
      */

@@ -1,7 +1,9 @@
 /* An FsHandler for each operation of docs/openapi.yaml. */
 #pragma once
 
-#include "server/call.h"
+#include "server/selection.h"
+
+enum { FS_SHOWN_METRICS = 40, FS_MOST_SHOWN_METRICS = 100 };
 
 bool fs_api_fleet(FsCall *call, GError **error);
 bool fs_api_places(FsCall *call, GError **error);
@@ -15,6 +17,10 @@ bool fs_api_mark(FsCall *call, GError **error);
 bool fs_api_unmark(FsCall *call, GError **error);
 bool fs_api_map(FsCall *call, GError **error);
 bool fs_api_files(FsCall *call, GError **error);
+
+/* Writes a node's calendar, and so many of its series, into an object that is open. */
+bool fs_answer_row(FsCall *call, const FsSelection *selection, const FsStoredNode *node,
+                   size_t strips, GError **error);
 
 /* The one that the path names. */
 const FsIncidentEntry *fs_call_incident(const FsCall *call, GError **error);

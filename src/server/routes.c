@@ -10,7 +10,7 @@ static const FsRoute routes[] = {
     {"GET", "fleet", "", FS_NO_BODY, fs_api_fleet},
     {"GET", "places", RANGE PLACE " limit ", FS_NO_BODY, fs_api_places},
     {"GET", "timeline", RANGE PLACE AXIS " ", FS_NO_BODY, fs_api_timeline},
-    {"GET", "nodes", RANGE PLACE " offset limit q node ", FS_NO_BODY, fs_api_nodes},
+    {"GET", "nodes", RANGE PLACE AXIS " offset limit q node strips ", FS_NO_BODY, fs_api_nodes},
     {"GET", "calendar", RANGE AXIS " node ", FS_NO_BODY, fs_api_calendar},
     {"GET", "series", RANGE AXIS " node limit ", FS_NO_BODY, fs_api_series},
     {"GET", "incidents", RANGE PLACE " offset limit q node severity pattern status event order ",

@@ -213,6 +213,14 @@ def test_series_are_the_cells_of_scan(server, scan, cells, axis, width):
         assert_like_cells(answer, trace, node, cells)
 
 
+def test_ranking_can_bring_each_calendar_and_series(server):
+    rows = server.get("nodes", strips=2, points=300)["nodes"]
+    assert len(rows) == 5
+    for row in rows:
+        assert row["calendar"] == server.get("calendar", node=row["node"], points=300)
+        assert row["series"] == server.get("series", node=row["node"], points=300, limit=2)
+
+
 @pytest.mark.parametrize("points", [50, 4000])
 def test_evidence_expects_what_scan_did(server, cells, points):
     for incident in server.get("incidents", limit=5)["incidents"]:

@@ -90,10 +90,15 @@ export interface RankedNode {
   metrics: { metric: string; score: number }[];
 }
 
-export interface Ranking {
+export interface RankedNodeWithRow extends RankedNode {
+  series: Series;
+  calendar: Calendar;
+}
+
+export interface Ranking<Node = RankedNode> {
   total: number;
   offset: number;
-  nodes: RankedNode[];
+  nodes: Node[];
 }
 
 export interface Calendar extends Axis {

@@ -50,31 +50,29 @@ export interface NodeRow {
   calendar: api.Calendar;
 }
 
-// One resource, so that cards, calendars and rows change together. It takes two round trips, so it starts first.
+// One resource, so that cards, calendars and rows change together. It costs the most, so it starts first.
 export const nodes = resource(
   whenReady(() => {
     const span = narrowed.value ?? extent.value;
     const offset = selected.offset.value;
     const page = offset === null ? { node: selected.node.value } : { offset };
+    const strips = selected.mode.value === 'horizon' ? selected.strips.value : 40;
     return {
       span,
-      ranking: { ...shown(), ...place(), ...page, limit: PAGE_SIZE },
-      calendar: { ...shown(), ...grain() },
-      series: {
-        points: Math.min(4000, POINTS * Math.ceil(magnification(span, selected.warp.value))),
-        limit: selected.mode.value === 'horizon' ? selected.strips.value : 40,
-      },
+      ranking: { ...shown(), ...place(), ...page, ...grain(), limit: PAGE_SIZE, strips },
+      series: { ...shown(), ...grain(), limit: strips },
+      points: Math.min(4000, POINTS * Math.ceil(magnification(span, selected.warp.value))),
     };
   }),
   async (key, get) => {
-    const { total, offset, nodes } = await get<api.Ranking>('nodes', key.ranking);
+    const { total, offset, nodes } = await get<api.Ranking<api.RankedNodeWithRow>>('nodes', key.ranking);
     const rows = nodes.map(async (node): Promise<NodeRow> => {
-      const query = { ...key.calendar, node: node.node };
-      const [series, calendar] = await Promise.all([
-        get<api.Series>('series', { ...query, ...key.series }),
-        get<api.Calendar>('calendar', query),
-      ]);
-      return { node, series, calendar };
+      // Only a stretched row needs more points than came with it.
+      const series =
+        key.points > POINTS
+          ? await get<api.Series>('series', { ...key.series, node: node.node, points: key.points })
+          : node.series;
+      return { node, series, calendar: node.calendar };
     });
     return { total, offset, span: key.span, rows: await Promise.all(rows) };
   },
