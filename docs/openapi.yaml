@@ -446,11 +446,21 @@ components:
       properties: {start: {type: integer}, width: {type: integer}, count: {type: integer}}
     Metric:
       type: object
-      required: [metric, unit, rate]
+      required: [metric, unit, rate, ladder]
       properties:
         metric: {type: string}
         unit: {type: string, description: "As the source states it, or empty"}
         rate: {type: boolean, description: "A counter, shown per second"}
+        ladder:
+          type: array
+          description: "The units to show it in, from small to large. Take the last whose factor a value reaches, or else the first"
+          minItems: 1
+          items:
+            type: object
+            required: [label, factor]
+            properties:
+              label: {type: string, description: "What follows the number, with any space before it"}
+              factor: {type: number, description: What to divide a value by}
     Place:
       type: object
       required: [name, score, nodes, critical]

@@ -39,7 +39,10 @@ static void append_amount(GString *out, double amount, const FsFinding *finding,
     /* Two digits of the change, and of a small number beside a large one. */
     double resolution = CLAMP(fabs(amount), change / 100, change) / 10;
     bool is_nothing = fabs(amount) < change * 1e-4;
-    FsUnit unit = fs_unit_for(series, is_nothing ? 0 : amount);
+    g_auto(FsLadder) ladder = fs_ladder_of(series->metric, series->unit, series->is_counter);
+    /* In a sentence, a plain count reads better in full than with a prefix. */
+    FsUnit unit =
+        ladder.suffix ? (FsUnit){NULL, 1} : fs_ladder_rung(&ladder, is_nothing ? 0 : amount);
     amount /= unit.factor;
     resolution =
         unit.label && !is_nothing ? fmin(resolution / unit.factor, fabs(amount) / 10) : resolution;

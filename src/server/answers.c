@@ -4,6 +4,7 @@
 
 #include "report/report.h"
 #include "report/sentence.h"
+#include "report/units.h"
 
 void fs_answer_axis(yajl_gen json, FsBuckets axis)
 {
@@ -12,11 +13,28 @@ void fs_answer_axis(yajl_gen json, FsBuckets axis)
     fs_json_integer(json, "count", (int64_t)axis.count);
 }
 
+static void write_ladder(yajl_gen json, const FsLadder *ladder)
+{
+    fs_json_open_array(json, "ladder");
+    for (const FsUnit *rung = ladder->rungs; rung < ladder->rungs + ladder->count; rung++) {
+        g_autofree char *label = g_strconcat(rung->label, ladder->suffix, NULL);
+        char factor[G_ASCII_DTOSTR_BUF_SIZE];
+        fs_json_open_object(json, NULL);
+        fs_json_text(json, "label", label);
+        fs_json_digits(json, "factor",
+                       g_ascii_formatd(factor, sizeof factor, "%.16g", rung->factor));
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+}
+
 void fs_answer_metric(yajl_gen json, const char *name, const char *unit, bool is_counter)
 {
     fs_json_exact_text(json, "metric", name);
     fs_json_text(json, "unit", unit);
     fs_json_boolean(json, "rate", is_counter);
+    g_auto(FsLadder) ladder = fs_ladder_of(name, unit, is_counter);
+    write_ladder(json, &ladder);
 }
 
 void fs_answer_values(yajl_gen json, const char *name, const double *values, size_t count)

@@ -15,10 +15,17 @@ export interface Axis {
   count: number;
 }
 
+export interface Unit {
+  label: string;
+  /** How many of the source's units it holds. */
+  factor: number;
+}
+
 export interface Metric {
   metric: string;
   unit: string;
   rate: boolean;
+  ladder: Unit[];
 }
 
 export interface Fleet extends Span {

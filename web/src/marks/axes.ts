@@ -1,8 +1,8 @@
 import { ticks } from 'd3-array';
 import type { ScaleLinear } from 'd3-scale';
-import type { Metric, Span } from '../api/types';
+import type { Span } from '../api/types';
 import { timeTicks } from '../lib/time';
-import { displayUnit } from '../lib/units';
+import { displayUnit, type Scaled } from '../lib/units';
 import type { TimeScale } from '../lib/warp';
 import { palette } from '../state/theme';
 import { filled, type Pen } from './paths';
@@ -45,7 +45,7 @@ export function drawTimeAxis(pen: Pen, scale: TimeScale, top: number): void {
 }
 
 /** Grid lines at values that are round in the unit shown, labelled left of x = 0. */
-export function drawValueAxis(pen: Pen, y: ScaleLinear<number, number>, width: number, metric: Metric): void {
+export function drawValueAxis(pen: Pen, y: ScaleLinear<number, number>, width: number, metric: Scaled): void {
   const [low = 0, high = 1] = y.domain();
   const { label, factor } = displayUnit(Math.max(-low, high), metric);
   const count = Math.max(2, (y(low) - y(high)) / 44);
