@@ -6,12 +6,14 @@ set -euo pipefail
 declare -A groups=(
     [build]="gcc libc6-dev make cmake pkgconf tzdata libglib2.0-dev libcsv-dev libarchive-dev
              libuchardet-dev libyajl-dev zlib1g-dev libsqlite3-dev libzstd-dev libmicrohttpd-dev
-             nodejs npm"
+             libvirt-dev libcurl4-gnutls-dev libinih-dev nodejs npm"
     [test]="python3-pytest python3-pytest-xdist python3-numpy python3-pandas python3-yaml
-            python3-jsonschema openssl chromium"
+            python3-jsonschema openssl chromium libvirt-daemon libvirt-clients qemu-system-x86
+            busybox-static curl"
     [lint]="clang-format clang-tidy jq shellcheck flake8 mypy python3-numpy"
     [bench]="time python3-numpy python3-pandas python3-statsmodels python3-sklearn
-             python3-matplotlib chromium"
+             python3-matplotlib chromium postgresql libvirt-daemon libvirt-clients qemu-system-x86
+             busybox-static curl"
 )
 
 policy=/usr/sbin/policy-rc.d
