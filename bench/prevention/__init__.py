@@ -1,0 +1,1 @@
+"""The rigs behind bench/prevent.py."""
