@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include <math.h>
+#include <string.h>
+
 #include "base/error.h"
 #include "base/time.h"
 
@@ -37,4 +40,11 @@ bool fs_option_choice(const char *option, const char *text, const char *choices,
     g_autofree char *others = g_strjoinv(", ", names);
     return fs_fail(error, FS_ERROR_USAGE, "%s takes %s or %s, not \"%s\"", option, others, last,
                    text);
+}
+
+bool fs_text_to_number(const char *text, double *number)
+{
+    char *end = NULL;
+    *number = g_ascii_strtod(text, &end);
+    return end != text && !end[strspn(end, " \t\r\n")] && isfinite(*number);
 }

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A finite number, with nothing but spaces around it. */
+bool fs_text_to_number(const char *text, double *number);
+
 bool fs_option_duration(const char *option, const char *text, int64_t *seconds, GError **error);
 bool fs_option_count(const char *option, const char *text, int64_t least, int64_t most,
                      int64_t *count, GError **error);

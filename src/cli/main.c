@@ -16,6 +16,7 @@ static const struct {
     {"import", "Score metric files and add them to a store", fs_command_import},
     {"export", "Write a store's samples as CSV", fs_command_export},
     {"evaluate", "Measure the detectors against your own labels", fs_command_evaluate},
+    {"replay", "Show which SLO violations in a trace would have been foreseen", fs_command_replay},
     {"simulate", "Write a synthetic fleet with known faults, as CSV", fs_command_simulate},
 };
 

@@ -24,13 +24,6 @@ static void arguments_clear(Arguments *given)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
-static bool read_number(const char *text, double *number)
-{
-    char *end = NULL;
-    *number = g_ascii_strtod(text, &end);
-    return end != text && !*end && isfinite(*number);
-}
-
 static bool read_aggregate(const char *text, FsDetectorOptions *options, GError **error)
 {
     int choice = FS_AGGREGATE_WEIGHTED;
@@ -42,7 +35,7 @@ static bool read_aggregate(const char *text, FsDetectorOptions *options, GError 
     double weights[PATTERNS], sum = 0;
     bool valid = g_strv_length(parts) == PATTERNS;
     for (int i = 0; i < PATTERNS && valid; i++) {
-        valid = read_number(parts[i], &weights[i]) && weights[i] >= 0;
+        valid = fs_text_to_number(parts[i], &weights[i]) && weights[i] >= 0;
         sum += weights[i];
     }
     if (!valid || sum <= 0 || !isfinite(sum))
@@ -75,8 +68,8 @@ static bool read_detector(const Arguments *given, FsScanOptions *scan, GError **
     scoring->detector_options.window = (int)window;
 
     double threshold = scoring->detector->threshold(&scoring->detector_options);
-    if (given->threshold &&
-        !(read_number(given->threshold, &threshold) && threshold >= FLT_MIN && threshold <= 1))
+    if (given->threshold && !(fs_text_to_number(given->threshold, &threshold) &&
+                              threshold >= FLT_MIN && threshold <= 1))
         return fs_fail(error, FS_ERROR_USAGE,
                        "--threshold takes a number above 0 and up to 1, not \"%s\"",
                        given->threshold);
@@ -122,6 +115,11 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
         {"metric", 0, 0, texts, &setup->metrics, "Only these metrics; may repeat", "GLOB"},
         {"counter", 0, 0, texts, &setup->counters, "Score these as rates; may repeat", "GLOB"},
         {"gauge", 0, 0, texts, &setup->gauges, "Never score these as rates; may repeat", "GLOB"},
+        {"threads", 0, 0, text, &given.threads, "Threads to use (one per processor)", "N"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &setup->sources, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    const GOptionEntry detection[] = {
         {"detector", 0, 0, text, &given.detector, "Ours, or the paper's (online)",
          "online|clouddet"},
         {"window", 0, 0, text, &given.window, "For clouddet: points to look back (50)", "L"},
@@ -129,14 +127,14 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
          "max|min|mean|W,W,W"},
         {"threshold", 0, 0, text, &given.threshold, "Opens an incident; higher is quieter (0.5)",
          "SCORE"},
-        {"threads", 0, 0, text, &given.threads, "Threads to use (one per processor)", "N"},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &setup->sources, NULL, NULL},
         G_OPTION_ENTRY_NULL,
     };
     int64_t threads = fs_processors();
-    if (!fs_command_parse(
-            help, (const GOptionEntry *[]){own, entries, setup->stores ? NULL : range, NULL}, argc,
-            argv, error) ||
+    if (!fs_command_parse(help,
+                          (const GOptionEntry *[]){own, entries,
+                                                   setup->only_reads ? NULL : detection,
+                                                   setup->stores ? NULL : range, NULL},
+                          argc, argv, error) ||
         !read_detector(&given, &setup->scan, error) || !read_times(&given, &setup->scan, error) ||
         !fs_option_count("--threads", given.threads, 1, MOST_THREADS, &threads, error))
         return false;

@@ -6,8 +6,8 @@
 #include "store/stored.h"
 
 typedef struct {
-    /* Set by the command. One that stores takes no range. */
-    bool stores, needs_no_source;
+    /* Set by the command. One that stores takes no range, and one that only reads no detector. */
+    bool stores, only_reads, needs_no_source;
 
     GStrv sources, metrics, counters, gauges;
     bool detector_given, threshold_given;

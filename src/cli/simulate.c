@@ -6,29 +6,34 @@
 #include "base/progress.h"
 #include "base/time.h"
 #include "cli/command.h"
-#include "simulate/csv.h"
+#include "simulate/recording.h"
+
+enum { APPLICATION_STEP = 5, MOST_APPLICATION_FAULTS = 1000 };
 
 #define LATEST_END INT64_C(7258118400) /* 2200-01-01, well within FsTime */
 
 static const FsCommandHelp help = {
     .arguments = "",
-    .summary = "Writes the metrics of a seeded synthetic fleet with known faults, as CSV.",
+    .summary = "Writes the metrics of a seeded synthetic fleet with known faults, as CSV.\n"
+               "With --application, it is one application and its latency, for replay.",
     .examples = "  forestall simulate | forestall scan -\n"
                 "  forestall simulate --nodes 1000 --duration 14d --truth faults.csv > fleet.csv\n"
-                "  forestall simulate --faults 0 --noise bursty | forestall scan -\n",
+                "  forestall simulate --faults 0 --noise bursty | forestall scan -\n"
+                "  forestall simulate --application three-tier --fault leak > trace.csv\n",
 };
 
 /* The options as typed; NULL where not given. */
 typedef struct {
     char *nodes, *metrics, *duration, *step, *seed, *start;
     char *format, *order, *faults, *noise, *truth;
+    char *application, *fault;
 } Arguments;
 
 static void arguments_clear(Arguments *given)
 {
-    char *texts[] = {given->nodes,  given->metrics, given->duration, given->step,
-                     given->seed,   given->start,   given->format,   given->order,
-                     given->faults, given->noise,   given->truth};
+    char *texts[] = {given->nodes, given->metrics,     given->duration, given->step,   given->seed,
+                     given->start, given->format,      given->order,    given->faults, given->noise,
+                     given->truth, given->application, given->fault};
     for (size_t index = 0; index < G_N_ELEMENTS(texts); index++)
         g_free(texts[index]);
 }
@@ -48,6 +53,10 @@ static bool parse_arguments(int argc, char **argv, Arguments *given, GError **er
         {"noise", 0, 0, text, &given->noise, "Gaussian, or heavy-tailed (normal)", "normal|bursty"},
         {"format", 0, 0, text, &given->format, "A column or a row per metric (wide)", "wide|long"},
         {"order", 0, 0, text, &given->order, "Order of the rows (node)", "node|time"},
+        {"application", 0, 0, text, &given->application, "An application in place of a fleet",
+         FS_TOPOLOGY_NAMES},
+        {"fault", 0, 0, text, &given->fault, "The application's faults (mixed)",
+         FS_FAULT_KIND_NAMES},
         {"truth", 0, 0, G_OPTION_ARG_FILENAME, &given->truth, "List the faults here", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
@@ -124,15 +133,59 @@ static bool write_piece(const char *text, size_t size, void *context, GError **e
            fail_to_write(to, error);
 }
 
+static bool open_truth(Destination *to, const char *path, GError **error)
+{
+    *to = (Destination){.file = fopen(path, "we"), .name = path};
+    return to->file || fail_to_write(to, error);
+}
+
+static bool close_truth(const Destination *to, bool written, GError **error)
+{
+    return fclose(to->file) != 0 && written ? fail_to_write(to, error) : written;
+}
+
+static bool simulate_application(const Arguments *given, GError **error)
+{
+    if (given->nodes || given->metrics || given->noise || given->format || given->order)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--nodes, --metrics, --noise, --format and --order are for a fleet, not for "
+                       "--application");
+    FsSimOptions run = fs_sim_default_options();
+    run.step = APPLICATION_STEP;
+    int topology = FS_THREE_TIER, kind = FS_MIXED_FAULTS;
+    if (!read_fleet(given, &run, error) ||
+        !fs_option_choice("--application", given->application, FS_TOPOLOGY_NAMES, &topology,
+                          error) ||
+        !fs_option_choice("--fault", given->fault, FS_FAULT_KIND_NAMES, &kind, error))
+        return false;
+    int64_t faults = kind == FS_MIXED_FAULTS ? 2 * FS_MIXED_FAULTS : 2;
+    if (!fs_option_count("--faults", given->faults, 0, MOST_APPLICATION_FAULTS, &faults, error))
+        return false;
+    FsApplication *application = fs_application_new(topology, run.seed, kind, (size_t)faults);
+    FsSimulatedHosts *simulated = fs_simulated_hosts_open(application);
+    g_autoptr(FsHosts) hosts = &simulated->hosts;
+    int64_t duration = given->duration ? run.duration : fs_application_duration(application);
+    for (guint left = application->faults->len;
+         left > 0 && g_array_index(application->faults, FsAppFault, left - 1).start >= duration;)
+        g_array_set_size(application->faults, --left);
+
+    Destination truth, out = {stdout, "standard output", NULL};
+    if (given->truth && !(open_truth(&truth, given->truth, error) &&
+                          close_truth(&truth,
+                                      fs_recording_truth(application, run.start,
+                                                         (FsSimSink){write_piece, &truth}, error),
+                                      error)))
+        return false;
+    return fs_recording_write(simulated, run.start, duration, run.step,
+                              (FsSimSink){write_piece, &out}, error);
+}
+
 static bool write_truth(const FsSimulation *simulation, const char *path, GError **error)
 {
-    Destination to = {.file = fopen(path, "we"), .name = path};
-    if (!to.file)
-        return fail_to_write(&to, error);
-    bool written = fs_sim_csv_truth(simulation, (FsSimSink){write_piece, &to}, error);
-    if (fclose(to.file) != 0 && written)
-        return fail_to_write(&to, error);
-    return written;
+    Destination to;
+    return open_truth(&to, path, error) &&
+           close_truth(&to, fs_sim_csv_truth(simulation, (FsSimSink){write_piece, &to}, error),
+                       error);
 }
 
 static bool write_samples(const FsSimulation *simulation, FsSimCsvOptions table, GError **error)
@@ -157,6 +210,11 @@ bool fs_command_simulate(int argc, char **argv, GError **error)
         !fs_option_choice("--format", given.format, "wide|long", &long_format, error) ||
         !fs_option_choice("--order", given.order, "node|time", &time_order, error))
         return false;
+    if (given.application)
+        return simulate_application(&given, error);
+    if (given.fault)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--fault is for --application; did you mean --faults?");
     g_autoptr(FsSimulation) simulation = plan(&given, error);
     return simulation && (!given.truth || write_truth(simulation, given.truth, error)) &&
            write_samples(simulation,

@@ -1,1 +1,1 @@
-add_layer(simulate USES fs_base)
+add_layer(simulate USES fs_hosts)

@@ -1,0 +1,195 @@
+#include "predict/alerts.h"
+
+#include <math.h>
+
+#include "predict/diagnosis.h"
+#include "predict/learning.h"
+#include "predict/vote.h"
+
+enum { STEPS_TO_NAME_ANYONE = 3 };
+
+#define SUSPICION_AT_ONCE 5.0F
+
+typedef struct {
+    FsBasis basis;
+    float steps; /* INFINITY for none */
+    float patience, slope;
+    size_t count;
+    uint32_t causes[FS_MOST_CAUSES];
+} Warning;
+
+static Warning warning_of_exhaustion(const FsPredictor *predictor, FsComponent *component)
+{
+    bool in_trouble = predictor->violated_steps > 0 || predictor->steps <= component->helped_until;
+    const FsOutlook *outlook = &component->outlook;
+    Warning warning = {.basis = FS_BY_EXHAUSTION, .steps = INFINITY};
+    for (uint32_t i = 0; i < component->count; i++) {
+        bool is_warned = outlook->is_pressing && outlook->count > 0 && outlook->causes[0] == i;
+        FsExhaustion exhaustion = fs_attribute_exhaustion(&component->attributes[i],
+                                                          predictor->pace, in_trouble, is_warned);
+        if (exhaustion.steps < warning.steps)
+            warning = (Warning){FS_BY_EXHAUSTION,
+                                exhaustion.steps,
+                                exhaustion.horizon,
+                                exhaustion.course.slope,
+                                1,
+                                {i}};
+    }
+    return warning;
+}
+
+static Warning warning_of_model(const FsPredictor *predictor, FsComponent *component)
+{
+    Warning warning = {.basis = FS_BY_MODEL, .steps = INFINITY};
+    FsModel *model = fs_learn_model(component);
+    if (!model)
+        return warning;
+    const FsExperience *experience = &component->experience;
+    size_t lag = (size_t)predictor->pace.lag, steps = lag + (size_t)predictor->pace.lookahead;
+    const float *log_odds = fs_model_foresee(model, fs_experience_row(experience, 1),
+                                             fs_experience_row(experience, 0), steps);
+    for (size_t step = lag; step <= steps; step++) {
+        if (log_odds[step] <= 0)
+            continue;
+        warning.count = fs_model_explain(model, step, warning.causes, FS_MOST_CAUSES);
+        warning.steps = warning.count > 0 ? (float)(step - lag) : INFINITY;
+        break;
+    }
+    return warning;
+}
+
+static void open_alert(FsPredictor *predictor, FsComponent *component, Warning warning)
+{
+    FsOutlook *outlook = &component->outlook;
+    bool is_new = !outlook->is_open;
+    if (is_new) {
+        component->opened_at = predictor->steps;
+        component->was_followed = false;
+        *outlook =
+            (FsOutlook){.is_open = true,
+                        .is_new = true,
+                        .basis = predictor->violated_steps ? FS_BY_VIOLATION : warning.basis};
+    }
+    if (!is_new &&
+        (warning.count == 0 || (outlook->count > 0 && outlook->causes[0] == warning.causes[0])))
+        return;
+    fs_diagnose(predictor);
+    outlook->count = fs_diagnosis_rank(component, warning.causes, warning.count, FS_MOST_CAUSES);
+    memcpy(outlook->causes, warning.causes, sizeof warning.causes);
+    outlook->usual = outlook->now = outlook->limit = NAN;
+    if (outlook->count == 0)
+        return;
+    uint32_t first = outlook->causes[0];
+    const FsAttribute *attribute = &component->attributes[first];
+    bool has_changed = component->suspicions[first] > 0;
+    FsChange change = component->changes[first];
+    outlook->limit = attribute->limit;
+    outlook->is_workload = fs_diagnosis_is_workload(predictor, component, first);
+    outlook->usual = has_changed ? change.usual * fs_attribute_unit(attribute) : NAN;
+    outlook->now = has_changed ? change.now * fs_attribute_unit(attribute) : attribute->level;
+    outlook->now =
+        fmin(outlook->now,
+             fs_attribute_has_ceiling(attribute) ? MAX(attribute->limit, attribute->level) : NAN);
+}
+
+static void press(FsPredictor *predictor, FsComponent *component, Warning warning)
+{
+    open_alert(predictor, component, warning);
+    component->outlook.is_pressing = true;
+    component->outlook.seconds =
+        predictor->violated_steps ? 0 : warning.steps * predictor->options.step;
+    component->outlook.slope = warning.slope / predictor->options.step;
+    component->quiet = 0;
+    component->patience = MAX((int64_t)warning.patience, predictor->pace.lookahead);
+}
+
+void fs_alerts_close(FsComponent *component)
+{
+    component->outlook = (FsOutlook){0};
+}
+
+static void wait_out(const FsPredictor *predictor, FsComponent *component)
+{
+    component->outlook.is_pressing = false;
+    component->quiet++;
+    if (!component->outlook.is_open || predictor->violated_steps > 0 ||
+        component->quiet <=
+            (component->was_followed ? predictor->pace.settle : component->patience))
+        return;
+    size_t age = (size_t)(predictor->steps - component->opened_at);
+    if (!component->was_followed && component->outlook.basis == FS_BY_MODEL &&
+        age < FS_RECENT_ROWS) {
+        fs_experience_keep_false_alarm(&component->experience, age);
+        component->trained_at = 0;
+    }
+    fs_alerts_close(component);
+}
+
+void fs_alerts_foresee(FsPredictor *predictor, FsComponent *component)
+{
+    component->outlook.is_new = false;
+    bool is_measured = false;
+    for (size_t i = 0; i < component->count; i++)
+        is_measured |=
+            component->attributes[i].smoother.missed == 0 && !isnan(component->attributes[i].level);
+    Warning warning = warning_of_exhaustion(predictor, component);
+    if (isinf(warning.steps) && is_measured)
+        warning = warning_of_model(predictor, component);
+    bool warns = is_measured && !isinf(warning.steps);
+    if (fs_vote(&component->votes, warns, FS_VOTES_NEEDED, FS_VOTES_COUNTED) && warns)
+        press(predictor, component, warning);
+    else
+        wait_out(predictor, component);
+}
+
+static void blame(FsPredictor *predictor, FsComponent *component)
+{
+    fs_learn_guilt(predictor, component);
+    Warning warning = {.basis = FS_BY_VIOLATION};
+    warning.count = fs_diagnosis_rank(component, warning.causes, 0, 1);
+    press(predictor, component, warning);
+    component->outlook.is_blamed = true;
+}
+
+static void find_culprits(FsPredictor *predictor)
+{
+    fs_diagnose(predictor);
+    FsComponent *end = predictor->components + predictor->count, *worst = predictor->components;
+    float most = 0;
+    for (FsComponent *component = worst; component < end; component++) {
+        float suspicion = fs_diagnosis_suspicion(component);
+        suspicion += suspicion > 0 && component->outlook.is_pressing ? 2 : 0;
+        if (suspicion > most) {
+            most = suspicion;
+            worst = component;
+        }
+    }
+    if (most == 0 || (most < SUSPICION_AT_ONCE && predictor->violated_steps < STEPS_TO_NAME_ANYONE))
+        return;
+    predictor->is_explained = true;
+    blame(predictor, worst);
+    if (!worst->outlook.is_workload)
+        return;
+    size_t rows = worst->changes[worst->outlook.causes[0]].age;
+    for (FsComponent *component = predictor->components; component < end; component++)
+        if (component != worst)
+            fs_learn_to_doubt(component, rows);
+}
+
+/* The fault may lie elsewhere, or be unseen at first: look again, ever more rarely. */
+void fs_alerts_explain_violation(FsPredictor *predictor)
+{
+    uint64_t steps = (uint64_t)predictor->violated_steps;
+    bool is_due = steps <= STEPS_TO_NAME_ANYONE || (steps & (steps - 1)) == 0;
+    if (!predictor->is_explained && is_due)
+        find_culprits(predictor);
+    for (FsComponent *component = predictor->components;
+         component < predictor->components + predictor->count; component++) {
+        component->was_followed = true;
+        if (component->outlook.is_blamed) {
+            component->outlook.is_pressing = true;
+            component->outlook.seconds = 0;
+            component->quiet = 0;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+/* Time to exhaustion: how long a steady course takes to reach the level at which the SLO was
+ * violated before or, the first time, most of the limit. PREPARE has no such step.
+ *
+ * A sawtooth or a daily load is on such a course half of the time. So the level also has to be past
+ * any that proved harmless, or else the detector has to find it unusual. */
+#include "predict/attribute.h"
+
+#include <glib.h>
+#include <math.h>
+
+enum { CALM_TO_PROVE = 12, STEPS_TO_FORGET = 200000, LOOKAHEADS_TO_DISPROVE = 4 };
+
+#define FULL 0.9F /* queues grow and caches shrink before the limit itself */
+#define ERRORS_TO_PASS 2.0F
+#define BRINK_MARGIN 0.05F
+#define UNUSUAL 0.5F
+#define LARGEST 1e30F
+
+void fs_attribute_init(FsAttribute *attribute, const char *name, bool is_resource)
+{
+    *attribute = (FsAttribute){.name = g_strdup(name),
+                               .is_resource = is_resource,
+                               .level = NAN,
+                               .limit = NAN,
+                               .origin = NAN,
+                               .brink = NAN,
+                               .harmless = NAN,
+                               .crest = NAN};
+}
+
+void fs_attribute_add(FsAttribute *attribute, FsPace pace, float value, float limit)
+{
+    if (limit >= 0 && isfinite(limit) &&
+        (isnan(attribute->limit) || (limit > 0) == (attribute->limit > 0))) {
+        if (isnan(attribute->limit)) {
+            attribute->sign = limit > 0 ? 1 : -1;
+            attribute->brink = attribute->harmless = attribute->crest = NAN;
+        }
+        attribute->limit = limit;
+    }
+    bool was_known = !isnan(attribute->level);
+    attribute->level =
+        fs_smoother_add(&attribute->smoother, pace.lag, CLAMP(value, -LARGEST, LARGEST));
+    if (!isnan(attribute->level))
+        fs_trend_add(&attribute->trend, attribute->level);
+    else if (was_known)
+        fs_trend_skip(&attribute->trend, pace.lookahead);
+}
+
+void fs_attribute_skip(FsAttribute *attribute, FsPace pace, int64_t steps)
+{
+    for (int64_t step = 0; step < MIN(steps, pace.lag + 2); step++)
+        fs_attribute_add(attribute, pace, NAN, NAN);
+    if (isnan(attribute->level))
+        fs_trend_skip(&attribute->trend, steps);
+}
+
+static void learn_harmless(FsAttribute *attribute, float reach, bool is_rising, bool in_trouble)
+{
+    attribute->calm = is_rising || in_trouble ? 0 : MIN(attribute->calm + 1, CALM_TO_PROVE);
+    attribute->crest = in_trouble ? NAN : fmaxf(attribute->crest, reach);
+    if (attribute->calm < CALM_TO_PROVE)
+        return;
+    float faded = attribute->harmless + (reach - attribute->harmless) / STEPS_TO_FORGET;
+    attribute->harmless = fmaxf(faded, attribute->crest);
+    attribute->crest = NAN;
+    if (attribute->harmless >= attribute->brink)
+        attribute->brink = attribute->harmless + BRINK_MARGIN * fabsf(attribute->harmless);
+}
+
+/* Something that merely grew at the time of a violation goes on past its brink. */
+static void doubt_brink(FsAttribute *attribute, FsPace pace, float reach, bool in_trouble)
+{
+    attribute->beyond = reach >= attribute->brink && !in_trouble ? attribute->beyond + 1 : 0;
+    if (attribute->beyond > LOOKAHEADS_TO_DISPROVE * pace.lookahead)
+        attribute->brink = NAN;
+}
+
+static float danger_level(const FsAttribute *attribute)
+{
+    if (!isnan(attribute->brink) || isnan(attribute->limit))
+        return attribute->brink;
+    return fs_attribute_has_ceiling(attribute) ? fmaxf(FULL, (attribute->harmless + 1) / 2)
+                                               : fminf(attribute->harmless * (1 - FULL), 0);
+}
+
+FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool in_trouble,
+                                     bool is_warned)
+{
+    FsExhaustion soonest = {.steps = INFINITY};
+    if (isnan(attribute->level) || (isnan(attribute->limit) && isnan(attribute->brink)))
+        return soonest;
+    FsCourse courses[FS_TREND_SCALES];
+    int count = fs_trend_courses(&attribute->trend, &attribute->smoother, pace.lag,
+                                 attribute->level, attribute->sign, courses);
+    float scale = attribute->sign / fs_attribute_unit(attribute), reach = attribute->level * scale;
+    learn_harmless(attribute, reach, count > 0, in_trouble);
+    doubt_brink(attribute, pace, reach, in_trouble);
+
+    float error = fs_smoother_error(&attribute->smoother, pace.lag, 1) * fabsf(scale);
+    bool is_known = reach <= attribute->harmless + ERRORS_TO_PASS * error;
+    if (count == 0 || (is_known && !is_warned && attribute->alarm < UNUSUAL))
+        return soonest;
+    /* A course that is all there is to see may be the first tooth of a saw. */
+    bool is_departure = (float)attribute->trend.steps >= 2.5F * courses[count - 1].steps;
+    float danger = danger_level(attribute);
+    for (const FsCourse *course = courses; course < courses + count; course++) {
+        float horizon = MAX((float)pace.lookahead, course->steps / (is_departure ? 2 : 8));
+        float steps = (danger - course->level * scale) / (course->slope * scale);
+        /* The longest course that warns has the least noise. */
+        if (steps <= (is_warned ? 2 : 1) * horizon)
+            soonest = (FsExhaustion){MAX(steps, 0), horizon, *course};
+    }
+    return soonest;
+}
+
+void fs_attribute_learn_brink(FsAttribute *attribute, float usual, float reached)
+{
+    float sign = reached > usual ? 1 : -1;
+    if (sign != attribute->sign) {
+        if (!isnan(attribute->limit))
+            return;
+        attribute->sign = sign;
+        attribute->brink = attribute->harmless = NAN;
+    }
+    attribute->brink = fminf(sign * reached, (attribute->brink + sign * reached) / 2);
+    attribute->harmless = fminf(attribute->harmless, (sign * usual + attribute->brink) / 2);
+    attribute->crest = NAN;
+}

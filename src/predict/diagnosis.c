@@ -1,0 +1,136 @@
+#include "predict/diagnosis.h"
+
+#include <math.h>
+
+#define CLEAR_SIZE 3.0F
+#define LARGEST_SIZE 16.0F
+#define NEAR_LIMIT 0.75F
+#define FAR_FROM_LIMIT 0.6F
+
+static bool has_risen(FsChange change)
+{
+    return change.now > change.usual;
+}
+
+/* In doublings of the odds. A cause comes before its effects, and tends to be a resource that fills
+ * up. A size beyond doubt says no more, since effects are often the larger. */
+static float suspicion_of(const FsAttribute *attribute, FsChange change, int lag)
+{
+    bool is_towards_limit = !isnan(attribute->limit) && has_risen(change) == (attribute->sign > 0);
+    float fullness = !is_towards_limit                     ? NAN
+                     : fs_attribute_has_ceiling(attribute) ? change.now
+                                                           : 1 - change.now / change.usual;
+    if (change.size < (fullness >= NEAR_LIMIT ? 2 : CLEAR_SIZE))
+        return 0;
+    float earliness = MIN(0.75F * log2f(1 + (float)change.age / (float)MAX(lag, 1)), 3);
+    float suspicion = log2f(MIN(change.size, LARGEST_SIZE)) + (change.is_drift ? -2 : earliness) +
+                      (float)attribute->is_resource +
+                      (float)(has_risen(change) || is_towards_limit) + attribute->alarm / 2;
+    suspicion += fullness >= NEAR_LIMIT ? 4 : fullness < FAR_FROM_LIMIT ? -1 : 0;
+    return MAX(suspicion, 0.01F);
+}
+
+/* Under a rising load all components change alike. With no limit to go by, the one that is highest
+ * is likeliest to be the bottleneck. */
+static void favour_highest(FsPredictor *predictor)
+{
+    typedef struct {
+        float *suspicion, level;
+        bool has_rival;
+    } Highest;
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (FsComponent *component = predictor->components;
+         component < predictor->components + predictor->count; component++) {
+        for (size_t i = 0; i < component->count; i++) {
+            const FsAttribute *attribute = &component->attributes[i];
+            FsChange change = component->changes[i];
+            if (!attribute->is_resource || !isnan(attribute->limit) || !has_risen(change) ||
+                component->suspicions[i] == 0)
+                continue;
+            Highest own = {&component->suspicions[i], change.now, false};
+            Highest *highest = g_hash_table_lookup(by_name, attribute->name);
+            if (highest && own.level > highest->level)
+                *highest = own;
+            if (highest)
+                highest->has_rival = true;
+            else
+                g_hash_table_insert(by_name, attribute->name, g_memdup2(&own, sizeof own));
+        }
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, by_name);
+    for (void *highest; g_hash_table_iter_next(&each, NULL, &highest);)
+        *((Highest *)highest)->suspicion += ((Highest *)highest)->has_rival ? 1.5F : 0;
+}
+
+void fs_diagnose(FsPredictor *predictor)
+{
+    if (predictor->diagnosed_at == predictor->steps)
+        return;
+    predictor->diagnosed_at = predictor->steps;
+    int lag = predictor->pace.lag;
+    for (FsComponent *component = predictor->components;
+         component < predictor->components + predictor->count; component++) {
+        for (size_t i = 0; i < component->count; i++) {
+            const FsAttribute *attribute = &component->attributes[i];
+            component->changes[i] = fs_change_find(attribute, &component->experience, i, lag);
+            component->suspicions[i] = suspicion_of(attribute, component->changes[i], lag);
+        }
+    }
+    favour_highest(predictor);
+}
+
+float fs_diagnosis_suspicion(const FsComponent *component)
+{
+    float most = 0;
+    for (size_t i = 0; i < component->count; i++)
+        most = MAX(most, component->suspicions[i]);
+    return most;
+}
+
+size_t fs_diagnosis_rank(const FsComponent *component, uint32_t *places, size_t count, size_t most)
+{
+    for (; count < most; count++) {
+        float strongest = 0;
+        for (uint32_t i = 0; i < component->count; i++) {
+            bool is_new = component->suspicions[i] > strongest;
+            for (size_t j = 0; j < count && is_new; j++)
+                is_new = places[j] != i;
+            if (is_new) {
+                strongest = component->suspicions[i];
+                places[count] = i;
+            }
+        }
+        if (strongest == 0)
+            break;
+    }
+    return count;
+}
+
+static bool changed_with(const FsComponent *other, FsChange first)
+{
+    float least = CLAMP(first.size / 2, 2, 4);
+    for (size_t i = 0; i < other->count; i++) {
+        FsChange change = other->changes[i];
+        size_t later = MIN(change.age, first.age), earlier = MAX(change.age, first.age);
+        if (has_risen(change) && change.size >= least && earlier <= 3 * later + 2 &&
+            (!change.is_drift || first.is_drift))
+            return true;
+    }
+    return false;
+}
+
+bool fs_diagnosis_is_workload(const FsPredictor *predictor, const FsComponent *component,
+                              uint32_t attribute)
+{
+    size_t others = 0, with = 0;
+    for (const FsComponent *other = predictor->components;
+         other < predictor->components + predictor->count; other++) {
+        if (other == component)
+            continue;
+        others++;
+        with += changed_with(other, component->changes[attribute]);
+    }
+    /* A large application has some component that idles. */
+    return others > 0 && with >= others - others / 4;
+}

@@ -1,0 +1,1 @@
+add_layer(replay USES fs_input fs_predict)
