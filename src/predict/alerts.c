@@ -8,7 +8,7 @@
 
 enum { STEPS_TO_NAME_ANYONE = 3 };
 
-#define SUSPICION_AT_ONCE 5.0F
+#define SUSPICION_AT_ONCE 7.5F
 
 typedef struct {
     FsBasis basis;
@@ -38,6 +38,19 @@ static Warning warning_of_exhaustion(const FsPredictor *predictor, FsComponent *
     return warning;
 }
 
+/* Attributes that move together share their impact, and the root of the tree takes most. */
+static void put_resource_first(const FsComponent *component, Warning *warning)
+{
+    for (size_t rank = 0; rank < warning->count; rank++) {
+        uint32_t cause = warning->causes[rank];
+        if (!component->attributes[cause].is_resource)
+            continue;
+        memmove(warning->causes + 1, warning->causes, rank * sizeof cause);
+        warning->causes[0] = cause;
+        return;
+    }
+}
+
 static Warning warning_of_model(const FsPredictor *predictor, FsComponent *component)
 {
     Warning warning = {.basis = FS_BY_MODEL, .steps = INFINITY};
@@ -52,6 +65,7 @@ static Warning warning_of_model(const FsPredictor *predictor, FsComponent *compo
         if (log_odds[step] <= 0)
             continue;
         warning.count = fs_model_explain(model, step, warning.causes, FS_MOST_CAUSES);
+        put_resource_first(component, &warning);
         warning.steps = warning.count > 0 ? (float)(step - lag) : INFINITY;
         break;
     }

@@ -8,9 +8,15 @@
 #include <glib.h>
 #include <math.h>
 
-enum { CALM_TO_PROVE = 12, STEPS_TO_FORGET = 200000, LOOKAHEADS_TO_DISPROVE = 4 };
+enum {
+    CALM_TO_RETURN = 4,
+    LOOKAHEADS_TO_REST = 6,
+    LOOKAHEADS_TO_DISPROVE = 6,
+    STEPS_TO_FORGET = 200000
+};
 
 #define FULL 0.9F /* queues grow and caches shrink before the limit itself */
+#define FILLING 0.75F
 #define ERRORS_TO_PASS 2.0F
 #define BRINK_MARGIN 0.05F
 #define UNUSUAL 0.5F
@@ -28,7 +34,8 @@ void fs_attribute_init(FsAttribute *attribute, const char *name, bool is_resourc
                                .crest = NAN};
 }
 
-void fs_attribute_add(FsAttribute *attribute, FsPace pace, float value, float limit)
+void fs_attribute_add(FsAttribute *attribute, FsPace pace, float value, float limit,
+                      bool in_trouble)
 {
     if (limit >= 0 && isfinite(limit) &&
         (isnan(attribute->limit) || (limit > 0) == (attribute->limit > 0))) {
@@ -39,8 +46,8 @@ void fs_attribute_add(FsAttribute *attribute, FsPace pace, float value, float li
         attribute->limit = limit;
     }
     bool was_known = !isnan(attribute->level);
-    attribute->level =
-        fs_smoother_add(&attribute->smoother, pace.lag, CLAMP(value, -LARGEST, LARGEST));
+    attribute->level = fs_smoother_add(&attribute->smoother, pace.lag,
+                                       CLAMP(value, -LARGEST, LARGEST), !in_trouble);
     if (!isnan(attribute->level))
         fs_trend_add(&attribute->trend, attribute->level);
     else if (was_known)
@@ -50,16 +57,20 @@ void fs_attribute_add(FsAttribute *attribute, FsPace pace, float value, float li
 void fs_attribute_skip(FsAttribute *attribute, FsPace pace, int64_t steps)
 {
     for (int64_t step = 0; step < MIN(steps, pace.lag + 2); step++)
-        fs_attribute_add(attribute, pace, NAN, NAN);
+        fs_attribute_add(attribute, pace, NAN, NAN, false);
     if (isnan(attribute->level))
         fs_trend_skip(&attribute->trend, steps);
 }
 
-static void learn_harmless(FsAttribute *attribute, float reach, bool is_rising, bool in_trouble)
+/* A crest is harmless once the level has come halfway back, or has rested there for long. */
+static void learn_harmless(FsAttribute *attribute, FsPace pace, float reach, bool is_rising,
+                           bool in_trouble)
 {
-    attribute->calm = is_rising || in_trouble ? 0 : MIN(attribute->calm + 1, CALM_TO_PROVE);
+    attribute->calm = is_rising || in_trouble ? 0 : MIN(attribute->calm + 1, STEPS_TO_FORGET);
+    attribute->away = reach > attribute->harmless && !in_trouble ? attribute->away + 1 : 0;
     attribute->crest = in_trouble ? NAN : fmaxf(attribute->crest, reach);
-    if (attribute->calm < CALM_TO_PROVE)
+    bool is_back = !(reach > (attribute->harmless + attribute->crest) / 2);
+    if (attribute->calm < (is_back ? CALM_TO_RETURN : LOOKAHEADS_TO_REST * pace.lookahead))
         return;
     float faded = attribute->harmless + (reach - attribute->harmless) / STEPS_TO_FORGET;
     attribute->harmless = fmaxf(faded, attribute->crest);
@@ -84,6 +95,23 @@ static float danger_level(const FsAttribute *attribute)
                                                : fminf(attribute->harmless * (1 - FULL), 0);
 }
 
+/* Load that comes in waves climbs on no steady course. What counts then is how much of the way from
+ * the harmless level it has covered. */
+static FsExhaustion by_excursion(const FsAttribute *attribute, FsPace pace, float scale,
+                                 bool is_warned)
+{
+    float reach = attribute->level * scale, away = (float)attribute->away;
+    float slope = (reach - attribute->harmless) / away;
+    float steps = (danger_level(attribute) - reach) / slope;
+    bool is_learnt = !isnan(attribute->brink);
+    float horizon = away * (is_learnt ? 1 : 0.6F) * (is_warned ? 2 : 1);
+    bool is_filling =
+        is_learnt || !fs_attribute_has_ceiling(attribute) || reach >= FILLING || is_warned;
+    if (attribute->away >= pace.lookahead / 2 && steps <= horizon && is_filling)
+        return (FsExhaustion){MAX(steps, 0), horizon, {slope / scale, attribute->level, away}};
+    return (FsExhaustion){.steps = INFINITY};
+}
+
 FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool in_trouble,
                                      bool is_warned)
 {
@@ -94,11 +122,13 @@ FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool i
     int count = fs_trend_courses(&attribute->trend, &attribute->smoother, pace.lag,
                                  attribute->level, attribute->sign, courses);
     float scale = attribute->sign / fs_attribute_unit(attribute), reach = attribute->level * scale;
-    learn_harmless(attribute, reach, count > 0, in_trouble);
+    learn_harmless(attribute, pace, reach, count > 0, in_trouble);
     doubt_brink(attribute, pace, reach, in_trouble);
 
     float error = fs_smoother_error(&attribute->smoother, pace.lag, 1) * fabsf(scale);
     bool is_known = reach <= attribute->harmless + ERRORS_TO_PASS * error;
+    if (!is_known && !isnan(danger_level(attribute)))
+        soonest = by_excursion(attribute, pace, scale, is_warned);
     if (count == 0 || (is_known && !is_warned && attribute->alarm < UNUSUAL))
         return soonest;
     /* A course that is all there is to see may be the first tooth of a saw. */

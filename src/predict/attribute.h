@@ -29,11 +29,13 @@ typedef struct {
     float harmless; /* the furthest that it has gone and come back from with no violation */
     float crest;    /* the furthest since */
     int32_t calm;   /* steps since it was last on a course to trouble */
+    int32_t away;   /* steps that it has been past the harmless level */
     int32_t beyond; /* steps that it has been past the brink with no violation */
 } FsAttribute;
 
 void fs_attribute_init(FsAttribute *attribute, const char *name, bool is_resource);
-void fs_attribute_add(FsAttribute *attribute, FsPace pace, float value, float limit);
+void fs_attribute_add(FsAttribute *attribute, FsPace pace, float value, float limit,
+                      bool in_trouble);
 void fs_attribute_skip(FsAttribute *attribute, FsPace pace, int64_t steps);
 
 static inline bool fs_attribute_has_ceiling(const FsAttribute *attribute)

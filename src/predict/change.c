@@ -26,7 +26,7 @@ static void add_point(Past *past, float value, size_t age)
 }
 
 static void gather(Past *past, const FsAttribute *attribute, const FsExperience *experience,
-                   size_t place, int lag)
+                   size_t place, int lag, size_t troubled)
 {
     past->count = 0;
     for (size_t i = 0; i < experience->older->len; i++)
@@ -37,7 +37,7 @@ static void gather(Past *past, const FsAttribute *attribute, const FsExperience 
                       0);
     past->first_recent = past->count;
     for (size_t age = fs_experience_recent(experience); age-- > 0;)
-        if (*fs_experience_label(experience, age) == FS_NORMAL)
+        if (age < troubled || *fs_experience_label(experience, age) == FS_NORMAL)
             add_point(past, fs_experience_row(experience, age)[place], age + (size_t)lag);
     for (int age = MIN(lag, attribute->smoother.count); age-- > 0;)
         add_point(past,
@@ -134,12 +134,12 @@ static FsChange jump(const FsAttribute *attribute, int lag)
 }
 
 FsChange fs_change_find(const FsAttribute *attribute, const FsExperience *experience, size_t place,
-                        int lag)
+                        int lag, size_t troubled)
 {
     if (isnan(attribute->level))
         return (FsChange){0};
     Past past;
-    gather(&past, attribute, experience, place, lag);
+    gather(&past, attribute, experience, place, lag, troubled);
     FsChange sudden = jump(attribute, lag);
     Fit fit = past.count > 0 ? best_fit(&past) : (Fit){0};
     if (fit.explained == 0)

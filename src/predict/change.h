@@ -12,6 +12,7 @@ typedef struct {
     bool is_drift; /* it was already going that way for as long as is known */
 } FsChange;
 
-/* The attribute's smoothed values are at `place` in the experience's rows. */
+/* The attribute's smoothed values are at `place` in the experience's rows. Those that are normal
+ * are used, and the last `troubled` whatever their label. */
 FsChange fs_change_find(const FsAttribute *attribute, const FsExperience *experience, size_t place,
-                        int lag);
+                        int lag, size_t troubled);

@@ -43,7 +43,15 @@ struct FsPredictor {
 
     int64_t last_number;
     int64_t steps, diagnosed_at;
-    int64_t violated_at;    /* the last step that was */
+    int64_t violated_from;  /* the first step of the last violation */
+    int64_t violated_at;    /* and its last */
     int64_t violated_steps; /* of the violation that is under way, or 0 */
     bool is_explained;      /* that violation has its culprit */
 };
+
+/* The steps since the violation that is under way began, with this one; 0 if there is none. */
+static inline size_t fs_predictor_troubled(const FsPredictor *predictor)
+{
+    return predictor->violated_steps ? (size_t)(predictor->steps - predictor->violated_from + 1)
+                                     : 0;
+}

@@ -4,6 +4,7 @@
 
 #define CLEAR_SIZE 3.0F
 #define LARGEST_SIZE 16.0F
+#define LARGE_SHARE 0.35F /* of the level; load wanders by less */
 #define NEAR_LIMIT 0.75F
 #define FAR_FROM_LIMIT 0.6F
 
@@ -12,9 +13,10 @@ static bool has_risen(FsChange change)
     return change.now > change.usual;
 }
 
-/* In doublings of the odds. A cause comes before its effects, and tends to be a resource that fills
- * up. A size beyond doubt says no more, since effects are often the larger. */
-static float suspicion_of(const FsAttribute *attribute, FsChange change, int lag)
+/* In doublings of the odds. A cause comes before its effects or just with the violation, and tends
+ * to be a resource that fills up. A size beyond doubt says no more, since effects are often the
+ * larger. */
+static float suspicion_of(const FsAttribute *attribute, FsChange change, int lag, size_t troubled)
 {
     bool is_towards_limit = !isnan(attribute->limit) && has_risen(change) == (attribute->sign > 0);
     float fullness = !is_towards_limit                     ? NAN
@@ -22,8 +24,13 @@ static float suspicion_of(const FsAttribute *attribute, FsChange change, int lag
                                                            : 1 - change.now / change.usual;
     if (change.size < (fullness >= NEAR_LIMIT ? 2 : CLEAR_SIZE))
         return 0;
+    bool is_with_violation =
+        change.age + 1 >= troubled && change.age <= troubled + 1 && troubled > 0;
     float earliness = MIN(0.75F * log2f(1 + (float)change.age / (float)MAX(lag, 1)), 3);
-    float suspicion = log2f(MIN(change.size, LARGEST_SIZE)) + (change.is_drift ? -2 : earliness) +
+    float timing = change.is_drift ? -2 : is_with_violation ? MAX(earliness, 2) : earliness;
+    float share = fabsf(change.now - change.usual) / MAX(fabsf(change.now), fabsf(change.usual));
+    float suspicion = log2f(MIN(change.size, LARGEST_SIZE)) + timing +
+                      2 * log2f(CLAMP(share / LARGE_SHARE, 0.35F, 1)) +
                       (float)attribute->is_resource +
                       (float)(has_risen(change) || is_towards_limit) + attribute->alarm / 2;
     suspicion += fullness >= NEAR_LIMIT ? 4 : fullness < FAR_FROM_LIMIT ? -1 : 0;
@@ -69,12 +76,15 @@ void fs_diagnose(FsPredictor *predictor)
         return;
     predictor->diagnosed_at = predictor->steps;
     int lag = predictor->pace.lag;
+    size_t troubled = fs_predictor_troubled(predictor);
     for (FsComponent *component = predictor->components;
          component < predictor->components + predictor->count; component++) {
         for (size_t i = 0; i < component->count; i++) {
             const FsAttribute *attribute = &component->attributes[i];
-            component->changes[i] = fs_change_find(attribute, &component->experience, i, lag);
-            component->suspicions[i] = suspicion_of(attribute, component->changes[i], lag);
+            component->changes[i] =
+                fs_change_find(attribute, &component->experience, i, lag, troubled);
+            component->suspicions[i] =
+                suspicion_of(attribute, component->changes[i], lag, troubled);
         }
     }
     favour_highest(predictor);

@@ -6,6 +6,9 @@
 
 enum { ROWS_BETWEEN_TRAININGS = 256, MOST_ABNORMAL_ROWS = 64, ROWS_BEFORE_ONSET = 8 };
 
+#define SUSPICION_TO_LEARN 6.0F
+#define SUSPICION_AT_ANY_RANK 7.5F
+
 /* Of the way from the usual level to that of the violation. */
 #define FAR_GONE 0.9F
 
@@ -71,6 +74,14 @@ void fs_learn_guilt(const FsPredictor *predictor, FsComponent *component)
     guilt->suspect_count = fs_diagnosis_rank(component, guilt->suspects, 0, FS_MOST_SUSPECTS);
     if (guilt->suspect_count == 0)
         return;
+    float strongest = component->suspicions[guilt->suspects[0]];
+    if (strongest < SUSPICION_TO_LEARN) {
+        guilt->suspect_count = 0;
+        return;
+    }
+    while (component->suspicions[guilt->suspects[guilt->suspect_count - 1]] <
+           MIN(strongest - 3, SUSPICION_AT_ANY_RANK))
+        guilt->suspect_count--;
     FsChange change = component->changes[guilt->suspects[0]];
     guilt->usual = change.usual;
     guilt->reached = change.now;
@@ -78,7 +89,7 @@ void fs_learn_guilt(const FsPredictor *predictor, FsComponent *component)
     FsExperience *experience = &component->experience;
     for (size_t age = 0; age < MIN((size_t)guilt->rows, fs_experience_recent(experience)); age++) {
         uint8_t *label = fs_experience_label(experience, age);
-        if (*label != FS_UNLABELLED || (int64_t)age < predictor->violated_steps)
+        if (*label != FS_UNLABELLED || age < fs_predictor_troubled(predictor))
             *label =
                 is_far_gone(guilt, fs_experience_row(experience, age)) ? FS_ABNORMAL : FS_LEAD_UP;
     }

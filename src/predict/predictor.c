@@ -105,12 +105,13 @@ void fs_predictor_observe(FsPredictor *predictor, const FsObservation *observati
     bool is_violated = observation->slo == FS_SLO_VIOLATED;
     if (is_violated) {
         predictor->violated_at = predictor->steps;
-        predictor->violated_steps++;
+        if (predictor->violated_steps++ == 0)
+            predictor->violated_from = predictor->steps;
     }
 
     for (size_t i = 0; i < predictor->attribute_count; i++)
         fs_attribute_add(&predictor->attributes[i], predictor->pace, observation->values[i],
-                         observation->limits[i]);
+                         observation->limits[i], predictor->violated_steps > 0);
     fs_evidence_weigh(predictor->evidence, predictor->attributes, observation->number,
                       predictor->pace);
     for (size_t i = 0; i < predictor->count; i++)

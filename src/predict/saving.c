@@ -46,6 +46,7 @@ static void pass_attribute(FsWire *wire, FsAttribute *attribute, int lag)
         FS_WIRE_BITS(wire, *numbers[i]);
     FS_WIRE_BITS(wire, attribute->origin);
     FS_WIRE(wire, attribute->calm);
+    FS_WIRE(wire, attribute->away);
     FS_WIRE(wire, attribute->beyond);
 }
 
@@ -139,6 +140,7 @@ static void pass_progress(FsWire *wire, FsPredictor *predictor)
 {
     FS_WIRE(wire, predictor->last_number);
     FS_WIRE(wire, predictor->steps);
+    FS_WIRE(wire, predictor->violated_from);
     FS_WIRE(wire, predictor->violated_at);
     FS_WIRE(wire, predictor->violated_steps);
     FS_WIRE(wire, predictor->is_explained);

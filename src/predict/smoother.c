@@ -47,10 +47,10 @@ static void measure_noise(FsSmoother *smoother, int lag, float value)
     smoother->wildness = (float)sqrt(square + (away * away - square) / smoother->seen);
 }
 
-float fs_smoother_add(FsSmoother *smoother, int lag, float value)
+float fs_smoother_add(FsSmoother *smoother, int lag, float value, bool is_usual)
 {
     if (!isnan(value)) {
-        if (smoother->count > 0)
+        if (smoother->count > 0 && is_usual)
             measure_noise(smoother, lag, value);
         replace_oldest(smoother, 2 * lag + 1, value);
         smoother->missed = 0;

@@ -1,6 +1,7 @@
 /* A running median, long enough to ignore a harmless burst. It keeps steps and ramps, but late. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { FS_LONGEST_LAG = 31, FS_LONGEST_MEDIAN = 2 * FS_LONGEST_LAG + 1 };
@@ -14,8 +15,9 @@ typedef struct {
     float wildness;      /* the root mean square distance from the median, bursts included */
 } FsSmoother;
 
-/* The median of the last 2 * lag + 1 values. It holds over a few missing ones, and then is NaN. */
-float fs_smoother_add(FsSmoother *smoother, int lag, float value);
+/* The median of the last 2 * lag + 1 values. It holds over a few missing ones, and then is NaN.
+ * Only usual values count towards the noise. */
+float fs_smoother_add(FsSmoother *smoother, int lag, float value, bool is_usual);
 
 /* The value `age` values ago, which is less than `count`. */
 float fs_smoother_raw(const FsSmoother *smoother, int lag, int age);

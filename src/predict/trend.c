@@ -7,7 +7,8 @@ enum { QUARTERS = 4, QUARTER = FS_TREND_POINTS / QUARTERS };
 
 #define ERRORS_TO_RISE 5.5
 #define LEAST_SHARE_OF_RISE 0.1
-#define SCATTERS_TO_BREAK 3.0F
+#define LARGEST_SCATTER 0.4 /* of the rise */
+#define SCATTERS_TO_BREAK 2.0F
 
 static float point_at(const FsTrendScale *scale, int64_t number)
 {
@@ -58,6 +59,8 @@ static void fit(FsTrendScale *scale, float width, float error)
     double slope = moment / spread, lately = (means[QUARTERS - 1] - means[QUARTERS - 2]) / QUARTER;
     double left = squares - sum * sum / FS_TREND_POINTS - slope * moment;
     scale->scatter = (float)sqrt(MAX(left, 0) / (FS_TREND_POINTS - 2));
+    if (scale->scatter > LARGEST_SCATTER * fabs(rise))
+        return;
     slope = copysign(MIN(fabs(slope), 1.5 * fabs(lately)), slope);
     scale->level = (float)(origin + means[QUARTERS - 1] + slope * (QUARTER - 1) / 2);
     scale->slope = (float)(slope / width);
