@@ -6,8 +6,9 @@
 #include "predict/learning.h"
 #include "predict/vote.h"
 
-enum { STEPS_TO_NAME_ANYONE = 3 };
+enum { STEPS_TO_NAME_ANYONE = 3, LOOKAHEADS_TO_TRUST_MODEL = 3 };
 
+#define SUSPICION_FOR_MODEL 5.0F
 #define SUSPICION_AT_ONCE 7.5F
 
 typedef struct {
@@ -139,6 +140,18 @@ static void wait_out(const FsPredictor *predictor, FsComponent *component)
     fs_alerts_close(component);
 }
 
+/* One blame may be wrong, and the model then takes some ordinary state for a fault. */
+static bool is_borne_out(FsPredictor *predictor, FsComponent *component, Warning warning)
+{
+    if (warning.basis != FS_BY_MODEL || component->outlook.is_open)
+        return true;
+    fs_diagnose(predictor);
+    if (component->suspicions[warning.causes[0]] >= SUSPICION_FOR_MODEL)
+        return true;
+    component->votes = 0;
+    return false;
+}
+
 void fs_alerts_foresee(FsPredictor *predictor, FsComponent *component)
 {
     component->outlook.is_new = false;
@@ -150,7 +163,14 @@ void fs_alerts_foresee(FsPredictor *predictor, FsComponent *component)
     if (isinf(warning.steps) && is_measured)
         warning = warning_of_model(predictor, component);
     bool warns = is_measured && !isinf(warning.steps);
-    if (fs_vote(&component->votes, warns, FS_VOTES_NEEDED, FS_VOTES_COUNTED) && warns)
+    /* The model speaks of the look-ahead. If several pass in peace, it is wrong about this state.
+     */
+    bool is_model_alone = warns && warning.basis == FS_BY_MODEL && predictor->violated_steps == 0;
+    component->model_alone = is_model_alone ? component->model_alone + 1 : 0;
+    warns &=
+        component->model_alone <= LOOKAHEADS_TO_TRUST_MODEL * (int64_t)predictor->pace.lookahead;
+    if (fs_vote(&component->votes, warns, FS_VOTES_NEEDED, FS_VOTES_COUNTED) && warns &&
+        is_borne_out(predictor, component, warning))
         press(predictor, component, warning);
     else
         wait_out(predictor, component);

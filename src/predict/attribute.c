@@ -10,6 +10,7 @@
 
 enum {
     CALM_TO_RETURN = 4,
+    LONGEST_TOOTH = 360,
     LOOKAHEADS_TO_REST = 6,
     LOOKAHEADS_TO_DISPROVE = 6,
     STEPS_TO_FORGET = 200000
@@ -17,7 +18,9 @@ enum {
 
 #define FULL 0.9F /* queues grow and caches shrink before the limit itself */
 #define FILLING 0.75F
-#define ERRORS_TO_PASS 2.0F
+#define STEP_LIKE 0.7F      /* the mean of an excursion over its last level; a ramp has 0.5 */
+#define ERRORS_TO_PASS 4.0F /* a burst lifts the median by about that */
+#define TRUST_NEAR_BRINK 0.25F
 #define BRINK_MARGIN 0.05F
 #define UNUSUAL 0.5F
 #define LARGEST 1e30F
@@ -66,15 +69,21 @@ void fs_attribute_skip(FsAttribute *attribute, FsPace pace, int64_t steps)
 static void learn_harmless(FsAttribute *attribute, FsPace pace, float reach, bool is_rising,
                            bool in_trouble)
 {
-    attribute->calm = is_rising || in_trouble ? 0 : MIN(attribute->calm + 1, STEPS_TO_FORGET);
+    attribute->calm = is_rising || in_trouble ? 0 : attribute->calm + 1;
     attribute->away = reach > attribute->harmless && !in_trouble ? attribute->away + 1 : 0;
+    attribute->excess = attribute->away ? attribute->excess + reach - attribute->harmless : 0;
     attribute->crest = in_trouble ? NAN : fmaxf(attribute->crest, reach);
     bool is_back = !(reach > (attribute->harmless + attribute->crest) / 2);
     if (attribute->calm < (is_back ? CALM_TO_RETURN : LOOKAHEADS_TO_REST * pace.lookahead))
         return;
-    float faded = attribute->harmless + (reach - attribute->harmless) / STEPS_TO_FORGET;
-    attribute->harmless = fmaxf(faded, attribute->crest);
+    float faded = attribute->harmless +
+                  (reach - attribute->harmless) * (float)attribute->calm / STEPS_TO_FORGET;
+    /* Near a level that has done harm, one escape proves little. */
+    float trust = isnan(attribute->brink) || isnan(faded) ? 1 : TRUST_NEAR_BRINK;
+    attribute->harmless =
+        fmaxf(faded, trust == 1 ? attribute->crest : faded + trust * (attribute->crest - faded));
     attribute->crest = NAN;
+    attribute->calm = 0;
     if (attribute->harmless >= attribute->brink)
         attribute->brink = attribute->harmless + BRINK_MARGIN * fabsf(attribute->harmless);
 }
@@ -95,21 +104,27 @@ static float danger_level(const FsAttribute *attribute)
                                                : fminf(attribute->harmless * (1 - FULL), 0);
 }
 
+/* A morning's load also climbs for hours. */
+static bool may_look_far(const FsAttribute *attribute)
+{
+    return !isnan(attribute->brink) || !fs_attribute_has_ceiling(attribute) ||
+           attribute->level >= FILLING * attribute->limit;
+}
+
 /* Load that comes in waves climbs on no steady course. What counts then is how much of the way from
  * the harmless level it has covered. */
 static FsExhaustion by_excursion(const FsAttribute *attribute, FsPace pace, float scale,
                                  bool is_warned)
 {
     float reach = attribute->level * scale, away = (float)attribute->away;
-    float slope = (reach - attribute->harmless) / away;
-    float steps = (danger_level(attribute) - reach) / slope;
-    bool is_learnt = !isnan(attribute->brink);
-    float horizon = away * (is_learnt ? 1 : 0.6F) * (is_warned ? 2 : 1);
-    bool is_filling =
-        is_learnt || !fs_attribute_has_ceiling(attribute) || reach >= FILLING || is_warned;
-    if (attribute->away >= pace.lookahead / 2 && steps <= horizon && is_filling)
-        return (FsExhaustion){MAX(steps, 0), horizon, {slope / scale, attribute->level, away}};
-    return (FsExhaustion){.steps = INFINITY};
+    float covered = reach - attribute->harmless, left = danger_level(attribute) - reach;
+    bool is_far = (isnan(attribute->brink) ? 0.6F : 1) * covered >= left && may_look_far(attribute);
+    bool is_climbing =
+        attribute->away >= pace.lookahead / 2 && attribute->excess / away <= STEP_LIKE * covered;
+    if (is_warned ? !(2 * covered >= left) : !(is_far && is_climbing))
+        return (FsExhaustion){.steps = INFINITY};
+    float slope = covered / MAX(away, 1);
+    return (FsExhaustion){MAX(left / slope, 0), away, {slope / scale, attribute->level, away}};
 }
 
 FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool in_trouble,
@@ -126,18 +141,21 @@ FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool i
     doubt_brink(attribute, pace, reach, in_trouble);
 
     float error = fs_smoother_error(&attribute->smoother, pace.lag, 1) * fabsf(scale);
-    bool is_known = reach <= attribute->harmless + ERRORS_TO_PASS * error;
-    if (!is_known && !isnan(danger_level(attribute)))
-        soonest = by_excursion(attribute, pace, scale, is_warned);
-    if (count == 0 || (is_known && !is_warned && attribute->alarm < UNUSUAL))
+    bool is_known = reach <= attribute->harmless + (is_warned ? 0 : ERRORS_TO_PASS * error);
+    if (is_known && attribute->alarm < UNUSUAL && !is_warned)
         return soonest;
-    /* A course that is all there is to see may be the first tooth of a saw. */
-    bool is_departure = (float)attribute->trend.steps >= 2.5F * courses[count - 1].steps;
-    float danger = danger_level(attribute);
+    /* A climb that is all there is to see may be the first tooth of a saw. */
+    int64_t known_steps = attribute->trend.steps;
+    bool is_doubtful = known_steps < LONGEST_TOOTH &&
+                       attribute->away >= 0.85 * (double)known_steps && isnan(attribute->brink);
+    float danger = is_doubtful ? fs_attribute_has_ceiling(attribute) : danger_level(attribute);
+    if (!is_known && !is_doubtful)
+        soonest = by_excursion(attribute, pace, scale, is_warned);
+    bool looks_far = is_warned || (!is_doubtful && !is_known && may_look_far(attribute));
     for (const FsCourse *course = courses; course < courses + count; course++) {
-        float horizon = MAX((float)pace.lookahead, course->steps / (is_departure ? 2 : 8));
+        float horizon = MAX((float)pace.lookahead, looks_far ? course->steps / 2 : 0);
         float steps = (danger - course->level * scale) / (course->slope * scale);
-        /* The longest course that warns has the least noise. */
+        /* The longest course has the least noise. */
         if (steps <= (is_warned ? 2 : 1) * horizon)
             soonest = (FsExhaustion){MAX(steps, 0), horizon, *course};
     }

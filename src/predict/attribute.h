@@ -30,6 +30,7 @@ typedef struct {
     float crest;    /* the furthest since */
     int32_t calm;   /* steps since it was last on a course to trouble */
     int32_t away;   /* steps that it has been past the harmless level */
+    float excess;   /* and the sum of how far */
     int32_t beyond; /* steps that it has been past the brink with no violation */
 } FsAttribute;
 

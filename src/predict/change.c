@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "base/quantile.h"
+
 enum {
     MOST_POINTS = FS_MOST_STRETCHES * FS_STRETCH_ROWS + FS_RECENT_ROWS + FS_LONGEST_LAG,
     LEAST_BASELINE = 8,
@@ -53,12 +55,22 @@ static double mean_of(const float *values, size_t count)
     return sum / (double)count;
 }
 
-static double deviation_of(const float *values, size_t count, double mean)
+typedef struct {
+    double level, deviation;
+} Baseline;
+
+/* By quartiles, since an earlier climb may be among them; but rare spikes still count for some. */
+static Baseline baseline_of(const float *values, size_t count)
 {
-    double squares = 0;
-    for (size_t i = 0; i < count; i++)
+    float sorted[MOST_POINTS];
+    double mean = mean_of(values, count), squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = values[i];
         squares += (values[i] - mean) * (values[i] - mean);
-    return sqrt(squares / (double)count);
+    }
+    double deviation = sqrt(squares / (double)count), median = fs_quantile(sorted, count, 0.5);
+    double between = fs_quantile(sorted, count, 0.75) - fs_quantile(sorted, count, 0.25);
+    return (Baseline){median, CLAMP(between / 1.35, deviation / 2, deviation)};
 }
 
 typedef struct {
@@ -68,12 +80,24 @@ typedef struct {
     bool is_ramp;
 } Fit;
 
-static Fit best_fit(const Past *past)
+/* A change that lasts began not long before the level last crossed its mean. Without this, an
+ * earlier one that has passed would draw the onset back. */
+static size_t earliest_onset(const Past *past, double mean, int lag)
+{
+    size_t end = past->count - MIN((size_t)lag, past->count - 1), since = 0;
+    while (since < end && (past->values[end - 1 - since] > mean) == (past->values[end - 1] > mean))
+        since++;
+    size_t earliest = end - MIN(2 * since + LEAST_BASELINE, end);
+    return MAX(earliest, MAX(past->first_recent, LEAST_BASELINE));
+}
+
+static Fit best_fit(const Past *past, int lag)
 {
     double all = (double)past->count, mean = mean_of(past->values, past->count);
     double after = 0, moment = 0;
     Fit best = {0};
-    for (size_t onset = past->count; onset-- > MAX(past->first_recent, LEAST_BASELINE);) {
+    for (size_t onset = past->count, earliest = earliest_onset(past, mean, lag);
+         onset-- > earliest;) {
         double n = (double)(past->count - onset), sum = n * (n + 1) / 2;
         after += past->values[onset] - mean;
         moment += after;
@@ -100,11 +124,16 @@ static FsChange lasting_change(const Past *past, Fit fit, double error, double l
     double usual = mean_of(past->values, fit.onset), slope = fit.rise / (double)length;
     double earlier_slope =
         (mean_of(past->values + half, half) - mean_of(past->values, half)) / (double)half;
-    double now = fit.is_ramp ? level + slope * lag : usual + fit.rise;
-    double deviation = deviation_of(past->values, fit.onset, usual);
+    /* A burst sways the latest values, and a curve the fit. */
+    double fitted = usual + fit.rise, smoothed = level + slope * lag;
+    double latest = mean_of(past->values + past->count - LEAST_LASTING, LEAST_LASTING);
+    double now = fit.is_ramp ? CLAMP(latest, MIN(fitted, smoothed), MAX(fitted, smoothed)) : fitted;
+    Baseline baseline = baseline_of(past->values, fit.onset);
     return (FsChange){
-        .size = (now - usual) * fit.rise > 0 ? size_of(usual, now, MAX(deviation, error)) : 0,
-        .usual = (float)usual,
+        .size = (now - baseline.level) * fit.rise > 0
+                    ? size_of(baseline.level, now, MAX(baseline.deviation, error))
+                    : 0,
+        .usual = (float)baseline.level,
         .now = (float)now,
         .age = past->ages[fit.onset],
         .is_gradual = fit.is_ramp && length > 2 * (size_t)lag + LEAST_LASTING,
@@ -141,7 +170,7 @@ FsChange fs_change_find(const FsAttribute *attribute, const FsExperience *experi
     Past past;
     gather(&past, attribute, experience, place, lag, troubled);
     FsChange sudden = jump(attribute, lag);
-    Fit fit = past.count > 0 ? best_fit(&past) : (Fit){0};
+    Fit fit = past.count > 0 ? best_fit(&past, lag) : (Fit){0};
     if (fit.explained == 0)
         return sudden;
     double unit = fs_attribute_unit(attribute);

@@ -1,6 +1,8 @@
 /* The change point of an attribute: when it left its usual level, and how far it has gone. */
 #pragma once
 
+#include <math.h>
+
 #include "predict/attribute.h"
 #include "predict/experience.h"
 
@@ -16,3 +18,9 @@ typedef struct {
  * are used, and the last `troubled` whatever their label. */
 FsChange fs_change_find(const FsAttribute *attribute, const FsExperience *experience, size_t place,
                         int lag, size_t troubled);
+
+/* Of the larger of its two levels. */
+static inline float fs_change_share(FsChange change)
+{
+    return fabsf(change.now - change.usual) / MAX(fabsf(change.now), fabsf(change.usual));
+}

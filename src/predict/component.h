@@ -22,6 +22,7 @@ typedef struct {
     FsModel *model;     /* or NULL */
     int64_t trained_at; /* a number of rows; 0 to train it anew */
     uint32_t votes;
+    int64_t model_alone;  /* steps in a row in which only the model has warned */
     int64_t helped_until; /* a step; until then, an action may be hiding a fault */
     FsGuilt guilt;
 

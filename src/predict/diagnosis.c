@@ -28,9 +28,9 @@ static float suspicion_of(const FsAttribute *attribute, FsChange change, int lag
         change.age + 1 >= troubled && change.age <= troubled + 1 && troubled > 0;
     float earliness = MIN(0.75F * log2f(1 + (float)change.age / (float)MAX(lag, 1)), 3);
     float timing = change.is_drift ? -2 : is_with_violation ? MAX(earliness, 2) : earliness;
-    float share = fabsf(change.now - change.usual) / MAX(fabsf(change.now), fabsf(change.usual));
+
     float suspicion = log2f(MIN(change.size, LARGEST_SIZE)) + timing +
-                      2 * log2f(CLAMP(share / LARGE_SHARE, 0.35F, 1)) +
+                      2 * log2f(CLAMP(fs_change_share(change) / LARGE_SHARE, 0.35F, 1)) +
                       (float)attribute->is_resource +
                       (float)(has_risen(change) || is_towards_limit) + attribute->alarm / 2;
     suspicion += fullness >= NEAR_LIMIT ? 4 : fullness < FAR_FROM_LIMIT ? -1 : 0;
@@ -117,14 +117,18 @@ size_t fs_diagnosis_rank(const FsComponent *component, uint32_t *places, size_t 
     return count;
 }
 
-static bool changed_with(const FsComponent *other, FsChange first)
+/* Load shows in the same attribute everywhere. Another one has to be beyond doubt. */
+static bool changed_with(const FsComponent *other, const char *name, FsChange first)
 {
-    float least = CLAMP(first.size / 2, 2, 4);
     for (size_t i = 0; i < other->count; i++) {
         FsChange change = other->changes[i];
         size_t later = MIN(change.age, first.age), earlier = MAX(change.age, first.age);
-        if (has_risen(change) && change.size >= least && earlier <= 3 * later + 2 &&
-            (!change.is_drift || first.is_drift))
+        bool is_clear =
+            g_str_equal(other->attributes[i].name, name)
+                ? change.size >= CLAMP(first.size / 2, 1.5F, 4) &&
+                      fs_change_share(change) >= 0.4F * MIN(fs_change_share(first), 0.6F)
+                : change.size >= 5 && fs_change_share(change) >= LARGE_SHARE && !change.is_drift;
+        if (has_risen(change) && is_clear && earlier <= 3 * later + 2)
             return true;
     }
     return false;
@@ -139,8 +143,9 @@ bool fs_diagnosis_is_workload(const FsPredictor *predictor, const FsComponent *c
         if (other == component)
             continue;
         others++;
-        with += changed_with(other, component->changes[attribute]);
+        with += changed_with(other, component->attributes[attribute].name,
+                             component->changes[attribute]);
     }
     /* A large application has some component that idles. */
-    return others > 0 && with >= others - others / 4;
+    return others > 0 && component->changes[attribute].size > 0 && with >= others - others / 4;
 }

@@ -7,6 +7,7 @@
 enum { ROWS_BETWEEN_TRAININGS = 256, MOST_ABNORMAL_ROWS = 64, ROWS_BEFORE_ONSET = 8 };
 
 #define SUSPICION_TO_LEARN 6.0F
+#define SHARE_BEYOND_LOAD 0.3F
 #define SUSPICION_AT_ANY_RANK 7.5F
 
 /* Of the way from the usual level to that of the violation. */
@@ -59,10 +60,14 @@ static void learn_brinks(FsComponent *component)
 {
     const FsGuilt *guilt = &component->guilt;
     float strongest = component->suspicions[guilt->suspects[0]];
-    for (size_t rank = 0; rank < MIN(guilt->suspect_count, 2); rank++) {
+    for (size_t rank = 0; rank < guilt->suspect_count; rank++) {
         uint32_t place = guilt->suspects[rank];
         FsChange change = component->changes[place];
-        if (change.is_gradual && component->suspicions[place] >= strongest - 1.5F)
+        bool is_likely = component->attributes[place].is_resource
+                             ? component->suspicions[place] >= strongest - 2
+                             : rank < 2 && component->suspicions[place] >= strongest - 1;
+        if (change.is_gradual &&
+            (rank == 0 || (is_likely && fs_change_share(change) >= SHARE_BEYOND_LOAD)))
             fs_attribute_learn_brink(&component->attributes[place], change.usual, change.now);
     }
 }

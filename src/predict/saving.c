@@ -41,7 +41,7 @@ static void pass_attribute(FsWire *wire, FsAttribute *attribute, int lag)
     pass_trend(wire, &attribute->trend);
     float *numbers[] = {&attribute->level, &attribute->limit, &attribute->alarm,
                         &attribute->sign,  &attribute->brink, &attribute->harmless,
-                        &attribute->crest};
+                        &attribute->crest, &attribute->excess};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         FS_WIRE_BITS(wire, *numbers[i]);
     FS_WIRE_BITS(wire, attribute->origin);
@@ -109,6 +109,7 @@ static void pass_alert(FsWire *wire, FsComponent *component)
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         FS_WIRE_BITS(wire, *numbers[i]);
     FS_WIRE(wire, component->votes);
+    FS_WIRE(wire, component->model_alone);
     FS_WIRE(wire, component->opened_at);
     FS_WIRE(wire, component->quiet);
     FS_WIRE(wire, component->patience);
