@@ -6,3 +6,6 @@ target_link_libraries(tune_driver PRIVATE fs_evaluate)
 
 add_executable(map_speed map_speed.c)
 target_link_libraries(map_speed PRIVATE fs_project)
+
+add_executable(model_studies model_studies.c)
+target_link_libraries(model_studies PRIVATE fs_predict fs_hosts)

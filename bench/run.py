@@ -7,8 +7,10 @@ from pathlib import Path
 import accuracy
 import map_speed
 import paper
+import prediction
 import scan_speed
 import store_speed
+import studies
 import tune
 from timing import ROOT
 
@@ -21,11 +23,12 @@ def main() -> None:
         ("accuracy", "measure both detectors"),
         ("paper", "repeat CloudDet's evaluation"),
         ("tune", "fit the online detector"),
+        ("replay", "foresee the labels"),
     ]:
         parser.add_argument(
             f"--{name}", type=Path, metavar="SETS", help=f"{job} on SETS/<set>/*.csv"
         )
-    parts = ["scan", "workbench", "map"]
+    parts = ["scan", "workbench", "map", "predict"]
     parser.add_argument(
         "--parts", nargs="+", choices=parts, default=parts, help="what to time (all)"
     )
@@ -40,7 +43,9 @@ def main() -> None:
             paper.run(program, given.paper, scratch, ROOT / "docs/images/roc.svg")
         if given.tune:
             tune.run(given.build / "bench/tune_driver", given.tune)
-        if not (given.accuracy or given.paper or given.tune):
+        if given.replay:
+            studies.real_servers(program, given.replay)
+        if not (given.accuracy or given.paper or given.tune or given.replay):
             fleet = given.fleet or scan_speed.simulated_folder(program, scratch)
             if "scan" in given.parts:
                 scan_speed.run(given.build, scratch, fleet)
@@ -48,6 +53,11 @@ def main() -> None:
                 store_speed.run(program, scratch, fleet)
             if "map" in given.parts:
                 map_speed.run(given.build, scratch)
+            if "predict" in given.parts:
+                studies.speed(given.build, scratch)
+                chart = ROOT / "docs/images/prepare.svg"
+                studies.paper_studies(given.build / "bench/model_studies", chart)
+                prediction.run(program, scratch)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,9 @@ static float suspicion_of(const FsAttribute *attribute, FsChange change, int lag
     float fullness = !is_towards_limit                     ? NAN
                      : fs_attribute_has_ceiling(attribute) ? change.now
                                                            : 1 - change.now / change.usual;
-    if (change.size < (fullness >= NEAR_LIMIT ? 2 : CLEAR_SIZE))
+    bool is_large =
+        fullness >= NEAR_LIMIT || (change.is_gradual && fs_change_share(change) >= LARGE_SHARE);
+    if (change.size < (is_large ? 2 : CLEAR_SIZE))
         return 0;
     bool is_with_violation =
         change.age + 1 >= troubled && change.age <= troubled + 1 && troubled > 0;
