@@ -66,7 +66,7 @@ static bool measure(FsHosts *hosts, const char *target, FsReading *reading, GErr
 static bool test_access(FsDomain *domain, G_GNUC_UNUSED FsCall *call, GError **error)
 {
     g_autofree char *xml = virDomainGetXMLDesc(domain->handle, VIR_DOMAIN_XML_SECURE);
-    return xml || fs_libvirt_fail(error, "change the domain");
+    return xml || fs_libvirt_fail(error, "change the domain (is the connection read only?)");
 }
 
 static bool may_act(FsHosts *hosts, const char *target, GError **error)
