@@ -120,8 +120,8 @@ FsMoveState fs_libvirt_move_state(FsHosts *hosts, const char *target, const char
 
 static bool abort_migration(FsDomain *domain, G_GNUC_UNUSED FsCall *call, GError **error)
 {
-    int type, count, operation = VIR_DOMAIN_JOB_OPERATION_UNKNOWN;
-    virTypedParameterPtr fields;
+    int type, count = 0, operation = VIR_DOMAIN_JOB_OPERATION_UNKNOWN;
+    virTypedParameterPtr fields = NULL; /* stays so if there is no job */
     if (virDomainGetJobStats(domain->handle, &type, &fields, &count, 0) < 0)
         return fs_libvirt_fail(error, "read the domain's job");
     virTypedParamsGetInt(fields, count, VIR_DOMAIN_JOB_OPERATION, &operation);
