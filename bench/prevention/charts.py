@@ -6,9 +6,9 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
-from prevention.results import SCHEMES, Run, by_case
+from prevention.results import LABELS, Run, by_case
 
-COLOURS = {"none": "#999999", "reactive": "#e69f00", "predict": "#0072b2"}
+COLOURS = {"none": "#999999", "reactive": "#e69f00", "predict": "#0072b2", "manual": "#009e73"}
 # Text stays text and ids are fixed, so the files are small and change only with the data.
 STYLE = {"svg.fonttype": "none", "svg.hashsalt": "forestall", "font.size": 9}
 
@@ -21,7 +21,7 @@ def draw_panel(axes: Axes, schemes: dict[str, list[Run]]) -> None:
     for scheme, repeats in schemes.items():
         run = median_run(repeats)
         seconds = [(index + 0.5) * run.step for index in range(len(run.latency_ms))]
-        axes.plot(seconds, run.latency_ms, color=COLOURS[scheme], lw=1.1, label=SCHEMES[scheme])
+        axes.plot(seconds, run.latency_ms, color=COLOURS[scheme], lw=1.1, label=LABELS[scheme])
     axes.axhline(run.slo_ms, color="#b00020", lw=0.8, ls="--", label="SLO")
     for index, (start, end) in enumerate(run.injections):
         axes.axvspan(start, end, color="#f0f0f0", lw=0, label=None if index else "Fault")
@@ -42,6 +42,6 @@ def draw_all(runs: list[Run], folder: Path, prefix: str = "prevention") -> None:
             panels = figure.subplots(len(cases), squeeze=False)[:, 0]
             for axes, schemes in zip(panels, cases.values()):
                 draw_panel(axes, schemes)
-            panels[0].legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=5, frameon=False)
+            panels[0].legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=6, frameon=False)
             panels[-1].set_xlabel("Seconds")
             figure.savefig(folder / f"{prefix}-{fault}.svg", metadata={"Date": None})

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 SCHEMES = {"none": "No intervention", "reactive": "Reactive", "predict": "Prediction"}
+LABELS = {**SCHEMES, "manual": "Maximum, by hand"}
 STEP = 0.5
 
 
@@ -24,6 +25,9 @@ class Allowance:
     def note(self, second: float, limit: float) -> None:
         if limit != (self.changes[-1][1] if self.changes else self.original):
             self.changes.append((round(second, 2), limit))
+
+    def at(self, second: float) -> float:
+        return [self.original, *(limit for since, limit in self.changes if since <= second)][-1]
 
     def extra(self, duration: float) -> float:
         """The limit above the original, integrated over the run."""
@@ -78,6 +82,10 @@ class Run:
         )
         return max(shares, default=0)
 
+    def began_raised(self) -> bool:
+        """Whether the last injection met a limit that had not been given back, and so was easy."""
+        return any(a.at(self.injections[-1][0]) > 1.01 * a.original for a in self.allowances)
+
     def count(self, kind: str) -> int:
         return sum(entry["kind"] == kind for entry in self.journal)
 
@@ -131,7 +139,7 @@ def load_all(folder: Path) -> list[Run]:
 def by_case(runs: Iterable[Run]) -> dict[tuple[str, str], dict[str, list[Run]]]:
     """The repeats of each scheme, for each application and fault."""
     cases: dict[tuple[str, str], dict[str, list[Run]]] = {}
-    order = list(SCHEMES)
+    order = list(LABELS)
     for run in sorted(runs, key=lambda run: (run.app, run.fault, order.index(run.scheme))):
         cases.setdefault((run.app, run.fault), {}).setdefault(run.scheme, []).append(run)
     return cases

@@ -2,7 +2,7 @@
 
 from statistics import mean, stdev
 
-from prevention.results import SCHEMES, Run, by_case
+from prevention.results import LABELS, Run, by_case
 from timing import heading, row
 
 MIB = 1 << 20
@@ -25,7 +25,7 @@ def print_violations(runs: list[Run]) -> None:
         for scheme, repeats in schemes.items():
             calm = [run.violated(0, run.injections[0][0]) for run in repeats]
             times = map(spread, [calm, *violations(repeats)])
-            row(*case, SCHEMES[scheme], len(repeats), *times)
+            row(*case, LABELS[scheme], len(repeats), *times)
 
 
 def print_savings(runs: list[Run]) -> None:
@@ -40,24 +40,26 @@ def print_savings(runs: list[Run]) -> None:
                 f"{1 - mean(ours) / mean(theirs):.0%}" if any(theirs) else "none to save"
                 for ours, theirs in zip(predicted, violations(schemes[scheme]))
             )
-            row(*case, SCHEMES[scheme], *savings)
+            row(*case, LABELS[scheme], *savings)
 
 
 def print_resources(runs: list[Run]) -> None:
-    cases = by_case(run for run in runs if run.scheme != "none")
+    cases = by_case(run for run in runs if run.scheme in ("reactive", "predict"))
     if not cases:
         return
     columns = ["Actions", "Core-seconds", "MiB-seconds", "% of always granting the maximum"]
+    columns.append("Still raised at the second fault")
     heading("Extra resource-time", "Application", "Fault", "Scheme", *columns)
     for case, schemes in cases.items():
         for scheme, repeats in schemes.items():
             row(
                 *case,
-                SCHEMES[scheme],
+                LABELS[scheme],
                 spread([run.count("action") for run in repeats]),
                 spread([run.extra("cpu") for run in repeats]),
                 spread([run.extra("memory") / MIB for run in repeats], 0),
                 spread([100 * run.share_of_maximum() for run in repeats], 0),
+                f"{sum(run.began_raised() for run in repeats)} of {len(repeats)}",
             )
 
 
