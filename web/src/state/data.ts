@@ -5,11 +5,12 @@ import type * as api from '../api/types';
 import { overlap } from '../lib/time';
 import { magnification } from '../lib/warp';
 import { selected } from './location';
+import { mostPoints, POINT_LIMIT } from './widths';
 
 export const PAGE_SIZE = 5;
 export const INCIDENT_PAGE = 15;
-/** About a plot's width in pixels, and enough for a month by the hour. */
-const POINTS = 750;
+/** Left to itself, the timeline takes bars wide enough to point at. */
+const MOST_BARS = 200;
 const POLL_MS = 400;
 
 export const fleet = endpoint<api.Fleet>('fleet', () => ({}));
@@ -39,7 +40,6 @@ const place = () => ({ datacenter: selected.datacenter.value, cluster: selected.
 const shown = () => ({ ...narrowed.value, hide: selected.hide.value });
 const grain = () => ({
   granularity: selected.granularity.value,
-  points: POINTS,
   utc_offset: -60 * new Date(extent.value.to * 1000).getTimezoneOffset(),
 });
 const unlessAny = (value: string) => (value === 'any' ? null : value);
@@ -53,15 +53,17 @@ export interface NodeRow {
 // One resource, so that cards, calendars and rows change together. It costs the most, so it starts first.
 export const nodes = resource(
   whenReady(() => {
+    const points = mostPoints.rows.value;
+    if (points === null) return null;
     const span = narrowed.value ?? extent.value;
     const offset = selected.offset.value;
     const page = offset === null ? { node: selected.node.value } : { offset };
     const strips = selected.mode.value === 'horizon' ? selected.strips.value : 40;
+    const stretched = Math.min(POINT_LIMIT, Math.round(points * magnification(span, selected.warp.value)));
     return {
       span,
-      ranking: { ...shown(), ...place(), ...page, ...grain(), limit: PAGE_SIZE, strips },
-      series: { ...shown(), ...grain(), limit: strips },
-      points: Math.min(4000, POINTS * Math.ceil(magnification(span, selected.warp.value))),
+      ranking: { ...shown(), ...place(), ...page, ...grain(), points, limit: PAGE_SIZE, strips },
+      series: { ...shown(), ...grain(), points: stretched, limit: strips },
     };
   }),
   async (key, get) => {
@@ -69,8 +71,8 @@ export const nodes = resource(
     const rows = nodes.map(async (node): Promise<NodeRow> => {
       // Only a stretched row needs more points than came with it.
       const series =
-        key.points > POINTS
-          ? await get<api.Series>('series', { ...key.series, node: node.node, points: key.points })
+        key.series.points > key.ranking.points
+          ? await get<api.Series>('series', { ...key.series, node: node.node })
           : node.series;
       return { node, series, calendar: node.calendar };
     });
@@ -97,8 +99,11 @@ export const incidents = endpoint<api.Incidents>(
 );
 
 export const evidence = resource(
-  whenReady(() => selected.incident.value),
-  (id, get) => get<api.Evidence>(`incidents/${id}`, { points: POINTS }),
+  whenReady(() => {
+    const [id, points] = [selected.incident.value, mostPoints.evidence.value];
+    return id !== null && points !== null ? { id, points } : null;
+  }),
+  ({ id, points }, get) => get<api.Evidence>(`incidents/${id}`, { points }),
 );
 
 export const places = endpoint<api.Places>(
@@ -109,10 +114,9 @@ export const places = endpoint<api.Places>(
 export const timeline = endpoint<api.Timeline>(
   'timeline',
   whenReady(() => {
-    const { granularity, points, utc_offset } = grain();
-    // Left to itself, the timeline takes bars wide enough to point at.
-    const most = granularity === 'auto' ? 200 : points;
-    return { ...zoomed.value, ...place(), hide: selected.hide.value, granularity, utc_offset, points: most };
+    // No window is too narrow for the bars, so they need not wait to be measured.
+    const points = selected.granularity.value === 'auto' ? MOST_BARS : mostPoints.timeline.value;
+    return points === null ? null : { ...zoomed.value, ...place(), hide: selected.hide.value, ...grain(), points };
   }),
 );
 
@@ -128,8 +132,8 @@ export const nodeMap = endpoint<api.NodeMap>('map', () => mapQuery.value);
 export const mapLines = endpoint<api.Series>(
   'series',
   whenReady(() => {
-    const node = selected.node.value;
-    return node !== null && mapVisible.value ? { ...shown(), ...grain(), node } : null;
+    const [node, points] = [selected.node.value, mostPoints.mapLines.value];
+    return node !== null && points !== null && mapVisible.value ? { ...shown(), ...grain(), points, node } : null;
   }),
 );
 

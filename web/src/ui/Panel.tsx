@@ -53,7 +53,7 @@ export function Panel({ id, title, subtitle, help, source, tools, children }: Pr
       </header>
       {error && <Failure message={error} />}
       {children}
-      {blank && !error && <div class="empty">Loading…</div>}
+      {blank && !error && <div class="empty loading">Loading…</div>}
     </section>
   );
 }

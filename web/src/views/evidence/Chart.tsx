@@ -9,7 +9,7 @@ import { Cursor } from '../../ui/Cursor';
 import { Measured } from '../../ui/Measured';
 import type { Tip } from '../../ui/Tooltip';
 
-const GUTTER = 62;
+export const GUTTER = 62;
 
 interface Props {
   label: string;

@@ -8,10 +8,13 @@ import { evidence } from '../../state/data';
 import { select, selected } from '../../state/location';
 import { metricLabel } from '../../state/metrics';
 import { metricColour } from '../../state/theme';
+import { reportWidth } from '../../state/widths';
 import { IconButton, Swatch } from '../../ui/controls';
+import { Gauge } from '../../ui/Measured';
 import { Panel } from '../../ui/Panel';
 import { Badges } from '../incidents/Badges';
 import { Sentence } from '../incidents/Sentence';
+import { GUTTER } from './Chart';
 import { Exhibit } from './Exhibit';
 import { Verdict } from './Verdict';
 
@@ -90,6 +93,9 @@ export function EvidenceView() {
       source={evidence}
       tools={<IconButton icon="close" label="Close the incident" onClick={closeIncident} />}
     >
+      <div class="exhibit-width">
+        <Gauge onWidth={(width) => reportWidth('evidence', width - GUTTER)} />
+      </div>
       {current && <Account data={current} />}
     </Panel>
   );

@@ -5,11 +5,13 @@ import { plural } from '../../lib/units';
 import { selectNode } from '../../state/actions';
 import { mapVisible, nodeMap } from '../../state/data';
 import { selected } from '../../state/location';
+import { reportWidth } from '../../state/widths';
 import { Segmented, Swatch } from '../../ui/controls';
+import { Gauge } from '../../ui/Measured';
 import { Empty, Panel } from '../../ui/Panel';
 import { Zoomable } from '../../ui/Zoomable';
 import { formatOutlier, MapPlot, outlierColour } from './MapPlot';
-import { NodeLines } from './NodeLines';
+import { GUTTER, NodeLines } from './NodeLines';
 
 const OUTLIERS = 8;
 const HELP = [
@@ -54,6 +56,7 @@ export function MapView() {
       source={nodeMap}
       tools={<Segmented field="glyphs" label="Glyphs" options={{ dots: 'Dots', fans: 'Fans' }} />}
     >
+      <Gauge class="map-width" onWidth={(width) => reportWidth('mapLines', width - GUTTER)} />
       {map?.nodes.length === 0 && <Empty title="Nothing to map">{map.note ?? 'Choose a wider time or place.'}</Empty>}
       {!!map?.nodes.length && (
         <div class="map-body">

@@ -10,7 +10,7 @@ import { Cursor } from '../../ui/Cursor';
 import { Measured } from '../../ui/Measured';
 import { readout } from '../nodes/readout';
 
-const GUTTER = 24;
+export const GUTTER = 24;
 
 /** The metrics of the node chosen on the map. */
 export function NodeLines() {

@@ -8,9 +8,10 @@ import { sought, turnPage } from '../../state/actions';
 import { nodes } from '../../state/data';
 import { selected } from '../../state/location';
 import { palette } from '../../state/theme';
+import { reportWidth } from '../../state/widths';
 import { Canvas } from '../../ui/Canvas';
 import { Dropdown, IconButton, Segmented } from '../../ui/controls';
-import { Measured } from '../../ui/Measured';
+import { Gauge } from '../../ui/Measured';
 import { Empty, Panel } from '../../ui/Panel';
 import { GUTTER, PerformanceRow } from './PerformanceRow';
 import { RankCard } from './RankCard';
@@ -51,26 +52,16 @@ function Row({ name, gap, children }: { name: string; gap: number; children: Com
   );
 }
 
-function Rows({ page: { rows, span, total } }: { page: Page }) {
-  // The axis is measured, and the rows take its width.
-  const [width, setWidth] = useState(0);
+function Rows({ page: { rows, span, total }, width }: { page: Page; width: number }) {
   const scale = timeScale(span, Math.max(1, width - GUTTER), selected.warp.value);
   const highest = rows[0]?.node.score || 1;
   return (
     <>
       <div class="ruler">
         <WarpControls />
-        <Measured class="axis" onWidth={setWidth}>
-          {() => (
-            <Canvas
-              width={width}
-              height={AXIS_HEIGHT + 2}
-              gutter={GUTTER}
-              label="Time axis"
-              draw={(pen) => drawPieces(pen, scale)}
-            />
-          )}
-        </Measured>
+        <div class="axis">
+          <Canvas width={width} height={AXIS_HEIGHT + 2} gutter={GUTTER} label="Time axis" draw={(pen) => drawPieces(pen, scale)} />
+        </div>
       </div>
       <ol>
         {rows.map((row, i) => {
@@ -108,13 +99,19 @@ function Tools({ page }: { page: Page | null }) {
 
 export function NodesView() {
   const page = nodes.data.value;
+  const [width, setWidth] = useState(0);
+  const onWidth = (pixels: number) => {
+    setWidth(pixels);
+    reportWidth('rows', pixels - GUTTER);
+  };
   const subtitle =
     !!page?.rows.length &&
     `${page.offset + 1}–${page.offset + page.rows.length} of ${page.total.toLocaleString('en')}, worst first`;
   return (
     <Panel id="nodes" title="Nodes" subtitle={subtitle} help={HELP} source={nodes} tools={<Tools page={page} />}>
+      <Gauge class="row-width" onWidth={onWidth} />
       {page &&
-        (page.rows.length ? <Rows page={page} /> : <Empty title="No nodes here">Choose another place or page.</Empty>)}
+        (page.rows.length ? <Rows {...{ page, width }} /> : <Empty title="No nodes here">Choose another place or page.</Empty>)}
     </Panel>
   );
 }

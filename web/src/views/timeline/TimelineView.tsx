@@ -7,11 +7,12 @@ import { narrowed, timeline, zoomed } from '../../state/data';
 import { select } from '../../state/location';
 import { metricLabel } from '../../state/metrics';
 import { metricColour } from '../../state/theme';
+import { reportWidth } from '../../state/widths';
 import { Brush } from '../../ui/Brush';
 import { Canvas } from '../../ui/Canvas';
 import { IconButton, Segmented } from '../../ui/controls';
 import { Cursor } from '../../ui/Cursor';
-import { Measured } from '../../ui/Measured';
+import { Gauge, Measured } from '../../ui/Measured';
 import { Panel } from '../../ui/Panel';
 import type { Tip } from '../../ui/Tooltip';
 import { drawTimeline } from './draw';
@@ -92,6 +93,7 @@ export function TimelineView() {
       source={timeline}
       tools={<Tools />}
     >
+      <Gauge class="timeline-width" onWidth={(width) => reportWidth('timeline', width - GUTTER)} />
       {data && <Plot data={data} />}
     </Panel>
   );
