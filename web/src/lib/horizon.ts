@@ -1,12 +1,12 @@
-import { deviation, max, mean, median, min } from 'd3-array';
+import { deviation, max, mean, min } from 'd3-array';
 import type { Trace, Values } from '../api/types';
-import { present } from './numbers';
+import { median, present } from './numbers';
 
 export const BANDS = 3;
 
 /** Each point's least or greatest value, whichever is further from the usual, so that no spike is averaged away. */
 export function extremes(trace: Pick<Trace, 'min' | 'mean' | 'max'>): Values {
-  const usual = median(trace.mean) ?? 0;
+  const usual = median(trace.mean);
   return trace.max.map((high, i) => {
     const low = trace.min[i];
     return high === null || low == null ? null : high - usual >= usual - low ? high : low;
@@ -17,7 +17,7 @@ export function extremes(trace: Pick<Trace, 'min' | 'mean' | 'max'>): Values {
 export function horizonScale(values: Values, centre: number | null): (value: number) => number {
   const middle = centre ?? mean(values) ?? 0;
   const distances = present(values).map((value) => Math.abs(value - middle));
-  const reach = Math.max(max(distances) ?? 0, (BANDS + 1) * (median(distances) ?? 0), Math.abs(middle) * 1e-3) || 1;
+  const reach = Math.max(...distances, (BANDS + 1) * median(distances), Math.abs(middle) * 1e-3) || 1;
   return (value) => (value - middle) / reach;
 }
 

@@ -1,19 +1,35 @@
-import { extent } from 'd3-array';
 import type { Values } from '../api/types';
 
 export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
 
 export const present = (values: Values): number[] => values.filter((value) => value !== null);
 
+/** 0 if there are no values. A typed array sorts natively, and so is fast before any code has warmed up. */
+export function median(values: Values): number {
+  const sorted = new Float64Array(present(values)).sort();
+  return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
+}
+
+function extent(values: Values): [number, number] {
+  const known = present(values);
+  return known.length ? [Math.min(...known), Math.max(...known)] : [0, 0];
+}
+
+/** Maps `from` onto `to` linearly, at a fraction of the cost of a d3 scale. */
+export function linear([from, fromEnd]: [number, number], [to, toEnd]: [number, number]): (value: number) => number {
+  const slope = (toEnd - to) / (fromEnd - from);
+  return (value) => to + (value - from) * slope;
+}
+
 /** The least and greatest of all values, kept apart so that a flat series still has a scale. */
 export function bounds(...lists: Values[]): [number, number] {
-  const [low = 0, high = 0] = extent(lists.flatMap(present));
+  const [low, high] = extent(([] as Values).concat(...lists));
   const margin = low === high ? Math.abs(low) / 10 || 1 : 0;
   return [low - margin, high + margin];
 }
 
 export function spread(values: Values): number {
-  const [low = 0, high = 0] = extent(present(values));
+  const [low, high] = extent(values);
   return high - low;
 }
 

@@ -28,5 +28,7 @@ export function formatValue(value: number | null | undefined, metric = UNITLESS)
 
 export const formatScore = (score: number): string => (score < 10 ? score.toFixed(1) : formatValue(Math.round(score)));
 
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+// toLocaleString would load the locale's data, which holds up the first screen.
+export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;

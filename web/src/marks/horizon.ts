@@ -10,16 +10,22 @@ export const levelColour = (level: number): string => palette.value.value((clamp
 /** Levels above 0 rise from the floor and those below hang from the ceiling, folded into ever stronger bands. */
 export function drawHorizon(pen: Pen, xs: number[], levels: Values, top: number, height: number): void {
   const round = pixelRounder(pen);
+  const lefts = xs.map(round);
   for (const sign of [1, -1]) {
-    for (let band = 0; band < BANDS; band++) {
+    const reach = Math.max(0, ...levels.map((level) => sign * (level ?? 0) * BANDS));
+    for (let band = 0; band < Math.min(reach, BANDS); band++) {
       pen.fillStyle = levelColour((sign * (band + 1)) / BANDS);
-      // Rectangles on whole pixels are several times faster to fill than one path of them.
-      levels.forEach((level, i) => {
-        const depth = round(height * Math.min(1, sign * (level ?? 0) * BANDS - band));
-        if (depth <= 0) return;
-        const left = round(xs[i] ?? 0);
-        pen.fillRect(left, sign > 0 ? top + height - depth : top, round(xs[i + 1] ?? 0) - left || 1, depth);
-      });
+      // Rectangles on whole pixels, one for each level stretch, are several times faster to fill than a path.
+      let [left, depth] = [0, 0];
+      for (let i = 0; i <= levels.length; i++) {
+        const share = sign * (levels[i] ?? 0) * BANDS - band;
+        const next = share > 0 ? round(height * Math.min(1, share)) : 0;
+        if (next === depth) continue;
+        const right = lefts[i] ?? 0;
+        if (depth > 0) pen.fillRect(left, sign > 0 ? top + height - depth : top, right - left || 1, depth);
+        left = right;
+        depth = next;
+      }
     }
   }
 }

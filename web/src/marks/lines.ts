@@ -1,7 +1,6 @@
-import { scaleLinear } from 'd3-scale';
 import type { Series, Trace, Values } from '../api/types';
 import { extremes } from '../lib/horizon';
-import { normalise } from '../lib/numbers';
+import { linear, normalise } from '../lib/numbers';
 import { selected } from '../state/location';
 import { emphasis, metricColour, palette } from '../state/theme';
 import { drawRule, drawText } from './axes';
@@ -13,7 +12,7 @@ export function plotted(trace: Trace): Values {
 }
 
 function drawUnitGrid(pen: Pen, xs: number[], top: number, height: number): Scale {
-  const y = scaleLinear([-1, 1], [top + height - 6, top + 6]);
+  const y = linear([-1, 1], [top + height - 6, top + 6]);
   for (const level of [-1, 0, 1]) {
     drawRule(pen, 0, y(level), xs.at(-1) ?? 0, 1);
     drawText(pen, String(level).replace('-', '−'), -6, y(level), 'right');

@@ -4,6 +4,9 @@ import type { Values } from '../api/types';
 export type Pen = CanvasRenderingContext2D;
 export type Scale = (value: number) => number;
 
+/** Heights closer than one of these look level, and a level stretch needs no vertices. */
+const SUBPIXELS = 4;
+
 export const middle = (xs: number[], i: number) => ((xs[i] ?? 0) + (xs[i + 1] ?? 0)) / 2;
 
 /** Calls back with the first and last point of each stretch that has no gap. */
@@ -21,11 +24,17 @@ export function eachRun(values: Values, visit: (first: number, last: number) => 
 
 /** The ends reach the edges of their points, so that a lone point between gaps still shows. */
 function follow(pen: Pen, xs: number[], values: Values, y: Scale, from: number, to: number, forward: boolean): void {
-  const at = (i: number) => y(values[i] ?? 0);
+  const at = (i: number) => Math.round(y(values[i] ?? 0) * SUBPIXELS) / SUBPIXELS;
   const way = forward ? 1 : -1;
-  pen.lineTo(xs[forward ? from : from + 1] ?? 0, at(from));
-  for (let i = from; i !== to + way; i += way) pen.lineTo(middle(xs, i), at(i));
-  pen.lineTo(xs[forward ? to + 1 : to] ?? 0, at(to));
+  let [before, here] = [at(from), at(from)];
+  pen.lineTo(xs[forward ? from : from + 1] ?? 0, here);
+  for (let i = from; i !== to + way; i += way) {
+    const next = i === to ? here : at(i + way);
+    if (here !== before || here !== next) pen.lineTo(middle(xs, i), here);
+    before = here;
+    here = next;
+  }
+  pen.lineTo(xs[forward ? to + 1 : to] ?? 0, here);
 }
 
 /** Rounds to device pixels, so that shapes which touch show no seam on a scaled display. */
@@ -78,13 +87,15 @@ export function drawBand(pen: Pen, xs: number[], low: Values, high: Values, y: S
 
 export function drawBars(pen: Pen, xs: number[], low: Values, high: Values, y: Scale, ink: Ink): void {
   const round = pixelRounder(pen);
-  filled(pen, ink, () =>
-    high.forEach((value, i) => {
-      const [left, right] = [round(xs[i] ?? 0), round(xs[i + 1] ?? 0)];
-      const top = y(value ?? 0);
-      pen.rect(left, top, Math.max(1, right - left - (right - left > 2 ? 1 : 0)), y(low[i] ?? 0) - top);
-    }),
-  );
+  pen.fillStyle = ink.colour;
+  pen.globalAlpha = ink.opacity ?? 1;
+  high.forEach((value, i) => {
+    if (value === low[i]) return;
+    const [left, right] = [round(xs[i] ?? 0), round(xs[i + 1] ?? 0)];
+    const top = y(value ?? 0);
+    pen.fillRect(left, top, Math.max(1, right - left - (right - left > 2 ? 1 : 0)), y(low[i] ?? 0) - top);
+  });
+  pen.globalAlpha = 1;
 }
 
 export function drawDot(pen: Pen, x: number, y: number, r: number, fill: string | null, rim: string, width = 1): void {

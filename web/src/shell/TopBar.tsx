@@ -31,9 +31,13 @@ function Scope() {
   );
 }
 
+// Naming the zone loads the locale's data, so it waits until someone looks.
+const zoneNote = () => `Times are in ${zoneName()}.`;
+const Zone = () => <p>{zoneNote()}</p>;
+
 function Time() {
   return (
-    <div class="time line" title={`Times are in ${zoneName()}`}>
+    <div class="time line" onPointerEnter={(event) => (event.currentTarget.title = zoneNote())}>
       <Icon name="clock" />
       {narrowed.value ? (
         <Chip text={formatSpan(narrowed.value)} clear="Show all time" onClear={() => selectRange(null)} />
@@ -74,7 +78,7 @@ export function TopBar() {
             <kbd>{key}</kbd>
           </p>
         ))}
-        <p>Times are in {zoneName()}.</p>
+        <Zone />
         <button onClick={startTour}>Take the tour</button>
       </Help>
     </header>

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Incident } from '../../api/types';
 import { nodeName, placeName } from '../../lib/names';
 import { formatMoment } from '../../lib/time';
-import { plural } from '../../lib/units';
+import { formatCount, plural } from '../../lib/units';
 import { openIncident } from '../../state/actions';
 import { INCIDENT_PAGE, incidentLimit, incidents } from '../../state/data';
 import { select, selected } from '../../state/location';
@@ -105,7 +105,7 @@ function Nothing() {
 export function IncidentList() {
   const page = incidents.data.value;
   const counts = page && [
-    `${page.critical.toLocaleString('en')} critical of ${page.total.toLocaleString('en')}`,
+    `${formatCount(page.critical)} critical of ${formatCount(page.total)}`,
     ...(page.muted ? [`${page.muted} muted`] : []),
   ];
   return (

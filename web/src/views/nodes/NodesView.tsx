@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatDuration } from '../../lib/time';
+import { formatCount } from '../../lib/units';
 import { timeScale, type TimeScale } from '../../lib/warp';
 import { AXIS_HEIGHT, drawText, drawTimeAxis } from '../../marks/axes';
 import { filled, type Pen } from '../../marks/paths';
@@ -60,7 +61,13 @@ function Rows({ page: { rows, span, total }, width }: { page: Page; width: numbe
       <div class="ruler">
         <WarpControls />
         <div class="axis">
-          <Canvas width={width} height={AXIS_HEIGHT + 2} gutter={GUTTER} label="Time axis" draw={(pen) => drawPieces(pen, scale)} />
+          <Canvas
+            width={width}
+            height={AXIS_HEIGHT + 2}
+            gutter={GUTTER}
+            label="Time axis"
+            draw={(pen) => drawPieces(pen, scale)}
+          />
         </div>
       </div>
       <ol>
@@ -106,12 +113,16 @@ export function NodesView() {
   };
   const subtitle =
     !!page?.rows.length &&
-    `${page.offset + 1}–${page.offset + page.rows.length} of ${page.total.toLocaleString('en')}, worst first`;
+    `${page.offset + 1}–${page.offset + page.rows.length} of ${formatCount(page.total)}, worst first`;
   return (
     <Panel id="nodes" title="Nodes" subtitle={subtitle} help={HELP} source={nodes} tools={<Tools page={page} />}>
       <Gauge class="row-width" onWidth={onWidth} />
       {page &&
-        (page.rows.length ? <Rows {...{ page, width }} /> : <Empty title="No nodes here">Choose another place or page.</Empty>)}
+        (page.rows.length ? (
+          <Rows {...{ page, width }} />
+        ) : (
+          <Empty title="No nodes here">Choose another place or page.</Empty>
+        ))}
     </Panel>
   );
 }

@@ -1,7 +1,6 @@
-import { scaleLinear } from 'd3-scale';
 import type { Series } from '../../api/types';
 import { horizonScale, summarise } from '../../lib/horizon';
-import { bounds } from '../../lib/numbers';
+import { bounds, linear } from '../../lib/numbers';
 import { overlap } from '../../lib/time';
 import { edges, type TimeScale } from '../../lib/warp';
 import { drawIncidentSpan, drawRule } from '../../marks/axes';
@@ -33,7 +32,7 @@ export function drawRow(pen: Pen, series: Series, scale: TimeScale): void {
   const magnets = scale.pieces.filter(({ weight }) => weight === 0);
 
   const { layers, totals } = stackScores(series.metrics, series.count);
-  const y = scaleLinear(bounds([0, 1], totals), [SCORES_HEIGHT - 4, 3]);
+  const y = linear(bounds([0, 1], totals), [SCORES_HEIGHT - 4, 3]);
   drawStack(pen, xs, layers, y, drawBand);
 
   const pitch = stripHeight(series);
