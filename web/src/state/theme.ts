@@ -16,10 +16,23 @@ export function toggleTheme(): void {
   chosen.value = dark.value ? 'light' : 'dark';
 }
 
+/** A multiple of the horizon's six bands, and finer than the eye. */
+const RAMP_STEPS = 96;
+
+/** Remembers its colours, since a calendar asks for hundreds. */
+function rampThrough(stops: string[]): (t: number) => string {
+  const mix = piecewise(interpolateLab, stops) as (t: number) => string;
+  const known: string[] = [];
+  return (t) => {
+    const step = Math.round(t * RAMP_STEPS);
+    return (known[step] ??= mix(step / RAMP_STEPS));
+  };
+}
+
 function readPalette() {
   const style = getComputedStyle(document.documentElement);
   const token = (name: string) => style.getPropertyValue(`--${name}`).trim();
-  const ramp = (name: string) => piecewise(interpolateLab, token(name).split(/\s*,\s*/)) as (t: number) => string;
+  const ramp = (name: string) => rampThrough(token(name).split(/\s*,\s*/));
   return {
     font: token('font'),
     panel: token('panel'),

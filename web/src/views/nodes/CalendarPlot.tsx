@@ -26,7 +26,7 @@ export function CalendarPlot({ calendar, node }: { calendar: Calendar; node: str
           const wide = (view.k * width) / columns;
           const tall = (view.k * height) / Math.ceil(calendar.count / columns);
           const draw = (pen: Pen) => {
-            const shades = Array.from({ length: 33 }, (_, i) => palette.value.score(i / 32));
+            const shade = palette.value.score;
             const round = pixelRounder(pen);
             const gap = Math.min(wide, tall) >= 5 ? 1 : 0;
             const x = (column: number) => round(view.x + column * wide);
@@ -34,7 +34,7 @@ export function CalendarPlot({ calendar, node }: { calendar: Calendar; node: str
             calendar.scores.forEach((score, i) => {
               if (score === null) return;
               const [column, row] = [i % columns, Math.floor(i / columns)];
-              pen.fillStyle = shades[Math.round((32 * score) / highest)] ?? '';
+              pen.fillStyle = shade(score / highest);
               pen.fillRect(x(column), y(row), x(column + 1) - x(column) - gap || 1, y(row + 1) - y(row) - gap || 1);
             });
           };
