@@ -37,7 +37,8 @@ test('a card flips to details that lead to the worst incident', async () => {
 test('a calendar starts at the detected period, and slides and zooms', async () => {
   await open();
   const names = await texts('.card .name');
-  const calendars = await Promise.all(names.map((node) => api<Calendar>(`calendar?node=${node}&points=750`)));
+  const points = Math.round(await widthOf(BRUSH));
+  const calendars = await Promise.all(names.map((node) => api<Calendar>(`calendar?node=${node}&points=${points}`)));
   const periodic = calendars.findIndex(({ period }) => period);
   const sliders = page.getByLabel('Length of a calendar row');
   expect(await sliders.nth(periodic).inputValue()).toBe(String(calendars[periodic]?.period));

@@ -8,6 +8,7 @@ import {
   pointAt,
   snap,
   surroundings,
+  spacedTicks,
   timeTicks,
 } from '../src/lib/time';
 
@@ -39,4 +40,11 @@ test('spans snap to cells and never vanish', () => {
 
 test('the surroundings of an incident stay within the data', () => {
   expect(surroundings({ from: 1000, to: 1010 }, 1, { from: 0, to: 1100 })).toEqual({ from: 640, to: 1100 });
+});
+
+test('an axis too tight for half days names the days', () => {
+  const from = at('2026-03-01T23:00Z');
+  const labels = (width: number) => spacedTicks({ from, to: from + 6 * 86400 }, width, 56).map(({ label }) => label);
+  expect(labels(620).slice(0, 3)).toEqual(['2 Mar', '3 Mar', '4 Mar']);
+  expect(labels(700).slice(0, 3)).toEqual(['2 Mar', '12:00', '3 Mar']);
 });

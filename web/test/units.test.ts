@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { abridge, clauses, placeName, shortNames } from '../src/lib/names';
-import { formatScore, formatValue, plural } from '../src/lib/units';
+import { formatCount, formatScore, formatValue, plural } from '../src/lib/units';
 
 const kibibytes = { ladder: [' B', ' KiB', ' MiB', ' GiB'].map((label, i) => ({ label, factor: 1024 ** (i - 1) })) };
 
@@ -20,6 +20,7 @@ test.each([
 
 test('scores, counts and names are short', () => {
   expect([0.04, 41.6, 12345].map(formatScore)).toEqual(['0.0', '42', '12.3k']);
+  expect([999, 1000, 1234567].map(formatCount)).toEqual(['999', '1,000', '1,234,567']);
   expect([plural(1, 'node'), plural(5000, 'node')]).toEqual(['1 node', '5,000 nodes']);
   expect([placeName({ datacenter: '', cluster: 'db' }), placeName({ datacenter: 'eu', cluster: 'db' })]).toEqual([
     'db',

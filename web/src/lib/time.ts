@@ -49,6 +49,15 @@ export function timeTicks({ from, to }: Span, count: number): { time: number; la
   }));
 }
 
+/** Ticks about `gap` pixels apart. Hours are never closer, since thinning them out could drop every day's name. */
+export function spacedTicks(span: Span, width: number, gap: number): ReturnType<typeof timeTicks> {
+  const least = Math.min(DAY - 3600, (gap * (span.to - span.from)) / width);
+  for (let count = width / gap; ; count *= 0.8) {
+    const ticks = timeTicks(span, Math.max(1, count));
+    if (count <= 1 || (ticks[1]?.time ?? Infinity) - (ticks[0]?.time ?? 0) >= least) return ticks;
+  }
+}
+
 export function overlap(a: Span, b: Span): Span | null {
   const span = { from: Math.max(a.from, b.from), to: Math.min(a.to, b.to) };
   return span.from < span.to ? span : null;

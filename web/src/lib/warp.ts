@@ -1,5 +1,5 @@
 // A time axis in pieces, each stretched, narrowed or collapsed.
-import { pairs, sum } from 'd3-array';
+import { pairs, range, sum } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import type { Axis, Span } from '../api/types';
 import { clamp } from './numbers';
@@ -65,6 +65,14 @@ export function magnification(span: Span, edits: Edit[]): number {
   const pieces = cut(span, edits);
   const total = mass(pieces);
   return total > 0 ? (Math.max(...pieces.map((piece) => piece.weight)) * (span.to - span.from)) / total : 1;
+}
+
+/** The times that a cursor steps through: the middle of each point in sight, and of each collapsed piece. */
+export function stops({ start, width }: Axis, { pieces }: TimeScale): number[] {
+  return pieces.flatMap(({ from, to, weight }) => {
+    const first = start + (Math.ceil((from - start) / width - 0.5) + 0.5) * width;
+    return weight === 0 || first >= to ? [(from + to) / 2] : range(first, to, width);
+  });
 }
 
 /** Where each point of the axis begins, and last where the final one ends. */

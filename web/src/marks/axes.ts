@@ -1,13 +1,14 @@
 import { ticks } from 'd3-array';
 import type { ScaleLinear } from 'd3-scale';
 import type { Span } from '../api/types';
-import { timeTicks } from '../lib/time';
+import { spacedTicks } from '../lib/time';
 import { displayUnit, type Scaled } from '../lib/units';
 import type { TimeScale } from '../lib/warp';
 import { palette } from '../state/theme';
 import { filled, type Pen } from './paths';
 
 export const AXIS_HEIGHT = 20;
+const LABEL_WIDTH = 48;
 
 export function drawText(
   pen: Pen,
@@ -34,12 +35,12 @@ export function drawTimeAxis(pen: Pen, scale: TimeScale, top: number): void {
   const end = scale.pieces.at(-1)?.right ?? 0;
   let free = 14;
   for (const piece of scale.pieces.filter(({ weight }) => weight > 0)) {
-    for (const { time, label } of timeTicks(piece, Math.max(1, (piece.right - piece.left) / 70))) {
+    for (const { time, label } of spacedTicks(piece, piece.right - piece.left, LABEL_WIDTH + 8)) {
       const x = scale.x(time);
       if (x < free || x > end - 18) continue;
       drawRule(pen, x, top, 1, 4);
       drawText(pen, label, x, top + 12);
-      free = x + 52;
+      free = x + LABEL_WIDTH;
     }
   }
 }

@@ -1,8 +1,9 @@
 import type { Series, Trace, Values } from '../api/types';
 import { extremes } from '../lib/horizon';
 import { linear, normalise } from '../lib/numbers';
+import { emphasis, metricInk } from '../state/inks';
 import { selected } from '../state/location';
-import { emphasis, metricColour, palette } from '../state/theme';
+import { palette } from '../state/theme';
 import { drawRule, drawText } from './axes';
 import { drawLine, type Pen, type Scale } from './paths';
 
@@ -20,12 +21,18 @@ function drawUnitGrid(pen: Pen, xs: number[], top: number, height: number): Scal
   return y;
 }
 
-/** Every metric scaled to [-1, 1], the most anomalous on top. */
-export function drawLines(pen: Pen, xs: number[], series: Series, top: number, height: number): void {
+/** As many lines as can be followed by eye, and named beside a row. */
+export const LEADING_LINES = 6;
+
+/** Every metric scaled to [-1, 1]. The highlighted and most anomalous lie on top, and the rest fade as they multiply. */
+export function drawLines(pen: Pen, xs: number[], { metrics }: Series, top: number, height: number): void {
   const y = drawUnitGrid(pen, xs, top, height);
-  for (const trace of [...series.metrics].reverse()) {
-    const ink = { colour: metricColour(trace.metric), opacity: emphasis(trace.metric) };
-    drawLine(pen, xs, normalise(plotted(trace)), y, ink);
+  const isLit = ({ metric }: Trace) => Number(metric === selected.metric.value);
+  const ordered = [...metrics].sort((a, b) => isLit(b) - isLit(a));
+  const fade = Math.min(0.6, 5 / metrics.length);
+  for (const [rank, trace] of [...ordered.entries()].reverse()) {
+    const opacity = emphasis(trace.metric) * (rank < LEADING_LINES ? 1 : fade);
+    drawLine(pen, xs, normalise(plotted(trace)), y, { ...metricInk(trace.metric), opacity });
   }
 }
 

@@ -1,5 +1,6 @@
 // Lines, bands and bars over the points of a time axis. `xs` holds the points' edges.
 import type { Values } from '../api/types';
+import { hatchFill } from './hatch';
 
 export type Pen = CanvasRenderingContext2D;
 export type Scale = (value: number) => number;
@@ -48,6 +49,7 @@ export interface Ink {
   opacity?: number;
   width?: number;
   dash?: number[];
+  hatch?: string;
 }
 
 export function drawLine(pen: Pen, xs: number[], values: Values, y: Scale, ink: Ink): void {
@@ -66,13 +68,20 @@ export function drawLine(pen: Pen, xs: number[], values: Values, y: Scale, ink: 
   pen.restore();
 }
 
-export function filled(pen: Pen, ink: Ink, trace: () => void): void {
-  pen.fillStyle = ink.colour;
+/** Calls `fill` with the ink's colour, and again with its hatch. */
+function withFills(pen: Pen, ink: Ink, fill: () => void): void {
   pen.globalAlpha = ink.opacity ?? 1;
+  for (const style of ink.hatch ? [ink.colour, hatchFill(pen, ink.hatch)] : [ink.colour]) {
+    pen.fillStyle = style;
+    fill();
+  }
+  pen.globalAlpha = 1;
+}
+
+export function filled(pen: Pen, ink: Ink, trace: () => void): void {
   pen.beginPath();
   trace();
-  pen.fill();
-  pen.globalAlpha = 1;
+  withFills(pen, ink, () => pen.fill());
 }
 
 export function drawBand(pen: Pen, xs: number[], low: Values, high: Values, y: Scale, ink: Ink): void {
@@ -87,15 +96,14 @@ export function drawBand(pen: Pen, xs: number[], low: Values, high: Values, y: S
 
 export function drawBars(pen: Pen, xs: number[], low: Values, high: Values, y: Scale, ink: Ink): void {
   const round = pixelRounder(pen);
-  pen.fillStyle = ink.colour;
-  pen.globalAlpha = ink.opacity ?? 1;
-  high.forEach((value, i) => {
-    if (value === low[i]) return;
-    const [left, right] = [round(xs[i] ?? 0), round(xs[i + 1] ?? 0)];
-    const top = y(value ?? 0);
-    pen.fillRect(left, top, Math.max(1, right - left - (right - left > 2 ? 1 : 0)), y(low[i] ?? 0) - top);
-  });
-  pen.globalAlpha = 1;
+  withFills(pen, ink, () =>
+    high.forEach((value, i) => {
+      if (value === low[i]) return;
+      const [left, right] = [round(xs[i] ?? 0), round(xs[i + 1] ?? 0)];
+      const top = y(value ?? 0);
+      pen.fillRect(left, top, Math.max(1, right - left - (right - left > 2 ? 1 : 0)), y(low[i] ?? 0) - top);
+    }),
+  );
 }
 
 export function drawDot(pen: Pen, x: number, y: number, r: number, fill: string | null, rim: string, width = 1): void {

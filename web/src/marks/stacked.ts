@@ -1,7 +1,7 @@
 import type { Values } from '../api/types';
 import { stack } from '../lib/numbers';
+import { metricInk } from '../state/inks';
 import { selected } from '../state/location';
-import { emphasis, metricColour } from '../state/theme';
 import type { drawBand, Pen, Scale } from './paths';
 
 export interface Scored {
@@ -31,6 +31,6 @@ export function drawStack(
   shape: typeof drawBand,
 ): void {
   for (const { metric, low, high } of layers) {
-    shape(pen, xs, low, high, y, { colour: metricColour(metric), opacity: emphasis(metric) });
+    shape(pen, xs, low, high, y, metricInk(metric));
   }
 }

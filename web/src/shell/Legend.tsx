@@ -1,16 +1,18 @@
 import { timeline } from '../state/data';
+import { metricBackground, metricInk } from '../state/inks';
 import { select, selected } from '../state/location';
 import { metricLabel, metricOrder, SILENT } from '../state/metrics';
-import { metricColour } from '../state/theme';
+import { LineSample } from '../ui/LineSample';
 
 function Entry({ metric }: { metric: string }) {
   const hide = selected.hide.value;
   const hidden = hide.includes(metric);
   const lit = selected.metric.value === metric;
+  const ink = metricInk(metric);
   const others = hide.filter((other) => other !== metric);
   const toggle = () => select({ hide: hidden ? others : [...others, metric], ...(lit && { metric: null }) });
   return (
-    <li class={hidden ? 'line hidden' : 'line'} style={{ '--hue': metricColour(metric) }}>
+    <li class={hidden ? 'line hidden' : 'line'} style={{ '--hue': ink.colour, '--fill': metricBackground(metric) }}>
       <input
         type="checkbox"
         checked={!hidden}
@@ -18,6 +20,7 @@ function Entry({ metric }: { metric: string }) {
         title={hidden ? 'Show' : 'Hide'}
         onChange={toggle}
       />
+      {ink.dash && <LineSample ink={ink} />}
       <button
         class="clip"
         title={`Highlight ${metric}`}

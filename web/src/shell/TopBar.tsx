@@ -78,6 +78,7 @@ export function TopBar() {
             <kbd>{key}</kbd>
           </p>
         ))}
+        <p>Tab to a chart or calendar, and the arrow keys read its values.</p>
         <Zone />
         <button onClick={startTour}>Take the tour</button>
       </Help>

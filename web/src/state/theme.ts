@@ -2,9 +2,6 @@ import { computed, effect, signal } from '@preact/signals';
 import { piecewise, interpolateLab } from 'd3-interpolate';
 import { stored } from '../lib/stored';
 
-import { selected } from './location';
-import { metricOrder, SILENT } from './metrics';
-
 const system = matchMedia('(prefers-color-scheme: dark)');
 const systemDark = signal(system.matches);
 system.addEventListener('change', () => (systemDark.value = system.matches));
@@ -47,6 +44,7 @@ function readPalette() {
     /** From 0, far below the mean, to 1, far above. */
     value: ramp('value-ramp'),
     hues: token('hues').split(/\s*,\s*/),
+    silent: token('silent'),
     other: token('other'),
   };
 }
@@ -61,16 +59,3 @@ effect(() => {
 
 // Some browsers run the script before the style sheet has arrived.
 addEventListener('load', () => (palette.value = readPalette()));
-
-/** More than ten hues cannot be told apart, so later metrics are grey until highlighted. */
-export function metricColour(metric: string): string {
-  const { hues, other, accent, faint } = palette.value;
-  if (metric === SILENT) return faint;
-  const index = metricOrder.value.indexOf(metric);
-  return hues[index] ?? (selected.metric.value === metric ? accent : other);
-}
-
-/** The opacity of a metric's marks, which fade while another is highlighted. */
-export function emphasis(metric: string): number {
-  return selected.metric.value === null || selected.metric.value === metric ? 1 : dark.value ? 0.45 : 0.35;
-}

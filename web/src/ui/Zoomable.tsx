@@ -11,7 +11,7 @@ interface Props {
   class: string;
   /** What is shown. The zoom is reset when it changes. */
   subject?: string;
-  children: (size: Size, view: View) => ComponentChildren;
+  children: (size: Size, view: View, panBy: (dx: number, dy: number) => void) => ComponentChildren;
 }
 
 function Surface({ size, subject = '', children }: { size: Size } & Omit<Props, 'class'>) {
@@ -28,12 +28,8 @@ function Surface({ size, subject = '', children }: { size: Size } & Omit<Props, 
     event.preventDefault();
     zoomBy(2 ** (-event.deltaY / 200), pointerIn(event));
   };
-  const onPress = (event: PointerEvent) =>
-    drag(
-      event,
-      (dx, dy) => setView(pan(view, dx, dy, width, height)),
-      (moved) => (dragged.current = moved),
-    );
+  const panBy = (dx: number, dy: number) => setView(pan(view, dx, dy, width, height));
+  const onPress = (event: PointerEvent) => drag(event, panBy, (moved) => (dragged.current = moved));
 
   return (
     <>
@@ -44,7 +40,7 @@ function Surface({ size, subject = '', children }: { size: Size } & Omit<Props, 
         onPointerLeave={hideTip}
         onClickCapture={(event) => dragged.current && event.stopPropagation()}
       >
-        {children(size, view)}
+        {children(size, view, panBy)}
       </div>
       <div class="zoom-buttons">
         <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(2)} />

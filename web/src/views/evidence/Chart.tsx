@@ -43,7 +43,7 @@ export function Chart({ label, evidence, metric, domain, timeAxis, draw, rows }:
         return (
           <>
             <Canvas {...{ width, height, label }} gutter={GUTTER} draw={drawAll} />
-            <Cursor scale={scale} gutter={GUTTER} tip={tip} />
+            <Cursor label={`Values: ${label}`} axis={evidence} scale={scale} gutter={GUTTER} tip={tip} />
           </>
         );
       }}

@@ -7,7 +7,7 @@ import { closeIncident } from '../../state/actions';
 import { evidence } from '../../state/data';
 import { select, selected } from '../../state/location';
 import { metricLabel } from '../../state/metrics';
-import { metricColour } from '../../state/theme';
+import { metricBackground } from '../../state/inks';
 import { reportWidth } from '../../state/widths';
 import { IconButton, Swatch } from '../../ui/controls';
 import { Gauge } from '../../ui/Measured';
@@ -63,7 +63,7 @@ function Account({ data }: { data: Evidence }) {
               title={metric}
               onClick={() => select({ metric })}
             >
-              <Swatch colour={metricColour(metric)} />
+              <Swatch colour={metricBackground(metric)} />
               <span class="clip">{metricLabel(metric)}</span>
               {worst && <b>{formatValue(worst.value, worst)}</b>}
             </button>

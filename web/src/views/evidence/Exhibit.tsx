@@ -6,8 +6,9 @@ import { bounds, spread } from '../../lib/numbers';
 import { formatDuration } from '../../lib/time';
 import { formatValue } from '../../lib/units';
 import { drawBand, drawLine, type Pen, type Scale } from '../../marks/paths';
+import { metricBackground, metricColour } from '../../state/inks';
 import { metricLabel } from '../../state/metrics';
-import { metricColour, palette } from '../../state/theme';
+import { palette } from '../../state/theme';
 import { Chart } from './Chart';
 
 const PARTS = ['trend', 'season', 'residual'] as const;
@@ -44,7 +45,7 @@ function Comparison({ evidence, exhibit }: Props) {
   const rows = (i: number) => {
     const at = (list: api.Values) => formatValue(list[i], exhibit);
     return [
-      { label: metricLabel(exhibit.metric), value: at(values), colour, strong: true },
+      { label: metricLabel(exhibit.metric), value: at(values), colour: metricBackground(exhibit.metric), strong: true },
       { label: 'Expected', value: at(expected) },
       { label: 'Expected band', value: `${at(expected_low)} to ${at(expected_high)}` },
       ...(peers ? [{ label: 'Most peers', value: `${at(peers.low)} to ${at(peers.high)}` }] : []),

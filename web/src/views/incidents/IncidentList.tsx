@@ -105,7 +105,7 @@ function Nothing() {
 export function IncidentList() {
   const page = incidents.data.value;
   const counts = page && [
-    `${formatCount(page.critical)} critical of ${formatCount(page.total)}`,
+    page.total ? `${formatCount(page.critical)} critical of ${formatCount(page.total)}` : 'None',
     ...(page.muted ? [`${page.muted} muted`] : []),
   ];
   return (

@@ -11,8 +11,9 @@ import { densityContours, drawDensity } from '../../marks/density';
 import { drawFan } from '../../marks/fan';
 import { drawDot, type Pen } from '../../marks/paths';
 import { selectNode } from '../../state/actions';
+import { metricInk } from '../../state/inks';
 import { selected } from '../../state/location';
-import { metricColour, palette } from '../../state/theme';
+import { palette } from '../../state/theme';
 import { Canvas } from '../../ui/Canvas';
 import { pointerIn } from '../../ui/drag';
 import type { Size } from '../../ui/Measured';
@@ -21,7 +22,7 @@ import { showTip } from '../../ui/Tooltip';
 const REACH = 16;
 const FAN_RADIUS = 23;
 
-export const outlierColour = ({ lof }: MapNode): string => palette.value.score(0.25 + (0.75 * (lof + 1)) / 2);
+export const outlierColour = ({ lof }: MapNode): string => palette.value.score(0.4 + (0.6 * (lof + 1)) / 2);
 export const formatOutlier = ({ lof }: MapNode): string => lof.toFixed(2).replace('-', '−');
 
 export function MapPlot({ map, size: { width, height }, view }: { map: NodeMap; size: Size; view: View }) {
@@ -51,11 +52,11 @@ export function MapPlot({ map, size: { width, height }, view }: { map: NodeMap; 
 
     // Fans go to the oddest nodes first, wherever there is room; zooming in makes more.
     const fanned: Dot[] = [];
-    const colours = map.metrics.map(metricColour);
+    const inks = map.metrics.map(metricInk);
     for (const dot of selected.glyphs.value === 'fans' ? [...dots, ...(chosen ? [chosen] : [])].reverse() : []) {
       if (fanned.some((placed) => distance(dot, placed) < 1.7 * FAN_RADIUS)) continue;
       fanned.push(dot);
-      drawFan(pen, dot.x, dot.y, FAN_RADIUS, dot.node.fan, colours);
+      drawFan(pen, dot.x, dot.y, FAN_RADIUS, dot.node.fan, inks);
       drawDot(pen, dot.x, dot.y, 3.5, outlierColour(dot.node), panel);
     }
     if (!chosen) return;

@@ -30,7 +30,13 @@ export function NodeLines() {
           return (
             <>
               <Canvas {...{ width, height, draw }} gutter={GUTTER} label={`Metrics of ${series.node}`} />
-              <Cursor scale={scale} gutter={GUTTER} tip={(time) => readout(series, scale, time)} />
+              <Cursor
+                label={`Values of ${series.node}`}
+                axis={series}
+                scale={scale}
+                gutter={GUTTER}
+                tip={(time) => readout(series, scale, time)}
+              />
             </>
           );
         }}

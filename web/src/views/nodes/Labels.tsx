@@ -1,12 +1,12 @@
 import type { Series } from '../../api/types';
+import { LEADING_LINES } from '../../marks/lines';
 import { select, selected } from '../../state/location';
 import { metricLabel } from '../../state/metrics';
-import { metricColour } from '../../state/theme';
+import { metricBackground, metricInk } from '../../state/inks';
 import { Swatch } from '../../ui/controls';
+import { LineSample } from '../../ui/LineSample';
 import { SCORES_HEIGHT, stripHeight } from './draw';
 
-/** As many names as fit beside a line chart. */
-const NAMED = 6;
 const LINE_HEIGHT = 18;
 
 function Name({ metric, height = LINE_HEIGHT }: { metric: string; height?: number }) {
@@ -19,7 +19,11 @@ function Name({ metric, height = LINE_HEIGHT }: { metric: string; height?: numbe
       aria-pressed={lit}
       onClick={() => select({ metric: lit ? null : metric })}
     >
-      <Swatch colour={metricColour(metric)} />
+      {selected.mode.value === 'lines' ? (
+        <LineSample ink={metricInk(metric)} />
+      ) : (
+        <Swatch colour={metricBackground(metric)} />
+      )}
       <span class="clip">{metricLabel(metric)}</span>
     </button>
   );
@@ -36,7 +40,7 @@ function Component({ series: { metrics, pca } }: { series: Series }) {
       <p class="faint">
         {Math.round(100 * pca.explained)}% of the variance{leading.length > 0 && ', led by'}
       </p>
-      {leading.slice(0, NAMED - 2).map(({ metric }) => (
+      {leading.slice(0, LEADING_LINES - 2).map(({ metric }) => (
         <Name metric={metric} />
       ))}
     </>
@@ -47,14 +51,14 @@ function Component({ series: { metrics, pca } }: { series: Series }) {
 export function Labels({ series, width }: { series: Series; width: number }) {
   const mode = selected.mode.value;
   const { metrics, metric_count } = series;
-  const unnamed = metric_count - NAMED;
+  const unnamed = metric_count - LEADING_LINES;
   return (
     <div class={`labels ${mode}`} style={{ width }}>
       <span class="line faint" style={{ height: SCORES_HEIGHT }}>
         Scores{metrics.length < metric_count && ` · top ${metrics.length} of ${metric_count}`}
       </span>
       {mode === 'horizon' && metrics.map(({ metric }) => <Name metric={metric} height={stripHeight(series)} />)}
-      {mode === 'lines' && metrics.slice(0, NAMED).map(({ metric }) => <Name metric={metric} />)}
+      {mode === 'lines' && metrics.slice(0, LEADING_LINES).map(({ metric }) => <Name metric={metric} />)}
       {mode === 'lines' && unnamed > 0 && <p class="faint">and {unnamed} more</p>}
       {mode === 'pca' && <Component series={series} />}
     </div>

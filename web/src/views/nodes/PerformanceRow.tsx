@@ -2,10 +2,8 @@ import type { Series, Span } from '../../api/types';
 import { snap } from '../../lib/time';
 import type { TimeScale } from '../../lib/warp';
 import { step } from '../../state/data';
-
 import { Brush } from '../../ui/Brush';
 import { Canvas } from '../../ui/Canvas';
-
 import { Cursor } from '../../ui/Cursor';
 import { drawRow, rowHeight } from './draw';
 import { Labels } from './Labels';
@@ -48,7 +46,13 @@ export function PerformanceRow({ series, scale, width }: Props) {
         draw={(pen) => drawRow(pen, series, scale)}
       />
       <Labels series={series} width={GUTTER} />
-      <Cursor scale={scale} gutter={GUTTER} tip={(time) => readout(series, scale, time)}>
+      <Cursor
+        label={`Values of ${series.node}`}
+        axis={series}
+        scale={scale}
+        gutter={GUTTER}
+        tip={(time) => readout(series, scale, time)}
+      >
         <SpanBrush scale={scale} />
       </Cursor>
     </div>

@@ -5,7 +5,7 @@ import { openIncident, selectNode } from '../../state/actions';
 import type { NodeRow } from '../../state/data';
 import { selected } from '../../state/location';
 import { metricLabel } from '../../state/metrics';
-import { emphasis, metricColour } from '../../state/theme';
+import { emphasis, metricBackground } from '../../state/inks';
 import { IconButton } from '../../ui/controls';
 import { hideTip, showTip } from '../../ui/Tooltip';
 import { useStateOf } from '../../ui/useStateOf';
@@ -16,7 +16,7 @@ function MetricBars({ node, onClick }: { node: RankedNode; onClick: () => void }
   const rows = node.metrics.slice(0, 10).map(({ metric, score }) => ({
     label: metricLabel(metric),
     value: formatScore(score),
-    colour: metricColour(metric),
+    colour: metricBackground(metric),
   }));
   return (
     <div
@@ -29,7 +29,11 @@ function MetricBars({ node, onClick }: { node: RankedNode; onClick: () => void }
     >
       {node.metrics.map(({ metric, score }) => (
         <span
-          style={{ height: `${(100 * score) / highest}%`, background: metricColour(metric), opacity: emphasis(metric) }}
+          style={{
+            height: `${(100 * score) / highest}%`,
+            background: metricBackground(metric),
+            opacity: emphasis(metric),
+          }}
         />
       ))}
     </div>

@@ -6,7 +6,7 @@ import { formatValue } from '../../lib/units';
 import type { TimeScale } from '../../lib/warp';
 import { plotted } from '../../marks/lines';
 import { metricLabel } from '../../state/metrics';
-import { metricColour } from '../../state/theme';
+import { metricBackground } from '../../state/inks';
 import type { Tip } from '../../ui/Tooltip';
 
 const MOST_ROWS = 14;
@@ -24,7 +24,7 @@ function magnetReadout(series: Series, span: Span): Tip {
     return {
       label: metricLabel(trace.metric),
       value: values.map((value) => formatValue(value, trace)).join(' · '),
-      colour: metricColour(trace.metric),
+      colour: metricBackground(trace.metric),
     };
   });
   return { title: formatSpan(span), rows, note: 'Minimum · mean · maximum' };
@@ -42,7 +42,7 @@ export function readout(series: Series, scale: TimeScale, time: number): Tip {
     rows: series.metrics.slice(0, MOST_ROWS).map((trace) => ({
       label: metricLabel(trace.metric),
       value: formatValue(plotted(trace)[i], trace),
-      colour: metricColour(trace.metric),
+      colour: metricBackground(trace.metric),
       strong: trace === leader,
     })),
     note:

@@ -6,7 +6,7 @@ import { selectRange } from '../../state/actions';
 import { narrowed, timeline, zoomed } from '../../state/data';
 import { select } from '../../state/location';
 import { metricLabel } from '../../state/metrics';
-import { metricColour } from '../../state/theme';
+import { metricBackground } from '../../state/inks';
 import { reportWidth } from '../../state/widths';
 import { Brush } from '../../ui/Brush';
 import { Canvas } from '../../ui/Canvas';
@@ -33,7 +33,7 @@ function tipAt(data: Timeline, time: number): Tip {
     .map(({ metric, score, strong }) => ({
       label: metricLabel(metric),
       value: formatScore(score),
-      colour: metricColour(metric),
+      colour: metricBackground(metric),
       strong,
     }));
   return { title: formatSpan(pointSpan(data, point)), rows, note: rows.length ? undefined : 'No incidents' };
@@ -55,7 +55,13 @@ function Plot({ data }: { data: Timeline }) {
               label="Summed score of each metric over time"
               draw={(pen) => drawTimeline(pen, data, scale, height)}
             />
-            <Cursor scale={scale} gutter={GUTTER} tip={(time) => tipAt(data, time)}>
+            <Cursor
+              label="Scores over time"
+              axis={data}
+              scale={scale}
+              gutter={GUTTER}
+              tip={(time) => tipAt(data, time)}
+            >
               <Selected grain={data.width} {...{ scale, whole, onBrush, onPick }} />
             </Cursor>
           </>

@@ -16,8 +16,9 @@ import {
   type Scale,
 } from '../../marks/paths';
 import { drawStack, stackScores, type Scored } from '../../marks/stacked';
+import { emphasis, metricColour, metricInk } from '../../state/inks';
 import { selected } from '../../state/location';
-import { emphasis, metricColour, palette } from '../../state/theme';
+import { palette } from '../../state/theme';
 
 const TOP = 8;
 const DOT_PITCH = 5;
@@ -31,9 +32,9 @@ function peaksByPoint({ metrics, count }: Timeline): Scored[][] {
 
 function drawAreas(pen: Pen, xs: number[], layers: Scored[], y: Scale): void {
   for (const { metric, scores } of [...layers].reverse()) {
-    const [colour, opacity] = [metricColour(metric), emphasis(metric)];
-    drawBand(pen, xs, [], scores, y, { colour, opacity: 0.22 * opacity });
-    drawLine(pen, xs, scores, y, { colour, opacity, width: 1.25 });
+    const ink = metricInk(metric);
+    drawBand(pen, xs, [], scores, y, { colour: ink.colour, opacity: 0.22 * emphasis(metric) });
+    drawLine(pen, xs, scores, y, { ...ink, width: 1.25 });
   }
 }
 
