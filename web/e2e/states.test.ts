@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { pointIn, settled } from './harness';
 import { $, after, button, excuse, open, page, param, press, texts, tipAt, useServer, visit } from './session';
-import { table } from './tables';
+import { spikes, table } from './tables';
 
 const folder = mkdtempSync(join(tmpdir(), 'forestall-e2e-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -76,6 +76,56 @@ test('of 40 metrics the most anomalous comes first, and all can be shown', async
   await after(page.getByLabel('Metrics for each node').selectOption('40'));
   const labels = await texts('.labels button');
   expect([labels[0], labels.length]).toEqual(['zz_spiking', 40]);
+
+  const fills = (selector: string) =>
+    $(selector).evaluateAll((all) =>
+      all.map((one) => getComputedStyle(one).backgroundColor + getComputedStyle(one).backgroundImage),
+    );
+  const legend = new Set(await fills('#legend input'));
+  expect(legend.size).toBe(40);
+  expect(new Set(await fills('.labels .swatch'))).toEqual(legend);
+  expect(new Set(await fills('.metric-bars span'))).toEqual(legend);
+});
+
+test('a repeat of an expected incident is silent, one three times larger fires, and undo brings all back', async () => {
+  const [first, repeat, dip, larger] = ['7 Mar', '13 Mar', '19 Mar', '26 Mar'];
+  await useServer(
+    file(
+      'a.csv',
+      spikes([
+        [5.125, 20],
+        [11.375, 22],
+        [17.75, -20],
+        [24.875, 90],
+      ]),
+    ),
+  );
+  await open();
+  const listed = async () => (await texts('.incident time')).map((text) => text.split(',')[0]).sort();
+  const expectListed = (...days: string[]) => expect.poll(listed).toEqual(days.sort());
+  const openIncident = (day: string) =>
+    after(
+      $('.incident')
+        .filter({ hasText: `${day},` })
+        .click(),
+    );
+  await expectListed(first, repeat, dip, larger);
+
+  await openIncident(first);
+  await press('Expected');
+  await expectListed(dip, larger);
+  expect(await $('.verdict [role=status]').innerText()).toContain('Muted, with 1 repeat.');
+  expect(await $('#incidents .subtitle').innerText()).toContain('2 muted');
+
+  await after(page.getByLabel('Status').selectOption('muted'));
+  await expectListed(first, repeat);
+  await openIncident(repeat);
+  expect(await texts('#evidence .badge')).toContain('Muted');
+  await press('Repeats an expected incident');
+  await press('Undo mark');
+  await expectListed();
+  await after(page.getByLabel('Status').selectOption('active'));
+  await expectListed(first, repeat, dip, larger);
 });
 
 test('hostile names stay text everywhere', async () => {
