@@ -8,6 +8,16 @@
 
 static const double MIB = 1 << 20;
 
+#ifdef __SANITIZE_THREAD__
+/* The test driver starts libxml2 from any thread and frees a held lock, and libtirpc reads the
+ * padding of all messages into one buffer. */
+const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void)
+{
+    return "race:libxml2.so\nmutex:libvirt.so\nrace:libtirpc.so\n";
+}
+#endif
+
 #define assert_fails(call, error, words)                                                           \
     G_STMT_START                                                                                   \
     {                                                                                              \

@@ -14,15 +14,6 @@ static const char SHARED[] = "test:///default";
 
 static char *folder;
 
-#ifdef __SANITIZE_THREAD__
-/* Both are the test driver's own: it starts libxml2 from any thread, and frees a held lock. */
-const char *__tsan_default_suppressions(void);
-const char *__tsan_default_suppressions(void)
-{
-    return "race:libxml2.so\nmutex:libvirt.so\n";
-}
-#endif
-
 static char *uri_of(const char *file)
 {
     return g_strdup_printf("test://%s/%s", folder, file);

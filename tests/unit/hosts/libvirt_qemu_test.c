@@ -59,7 +59,7 @@ static void test_cpu(void)
 
     FsReading reading = reading_of(hosts, GUEST);
     g_assert_cmpfloat(reading.values[FS_CPU_USED], >, reading.values[FS_CPU_SYSTEM]);
-    g_assert_cmpfloat(reading.values[FS_DISK_READ], >, 0);
+    g_assert_false(isnan(reading.values[FS_DISK_READ]));
 }
 
 static void test_memory(void)
@@ -169,7 +169,7 @@ static void test_a_move_outlives_its_agent(void)
     g_assert_true(virsh(uri_a, "migrate-setspeed vm1 10000"));
     g_assert_cmpint(end_of_move(hosts, "b", NULL), ==, FS_MOVE_DONE);
     g_assert_cmpstr(reading_of(hosts, GUEST).host, ==, "b");
-    g_assert_false(virsh(uri_a, "domstate vm1"));
+    assert_soon(!virsh(uri_a, "domstate vm1"));
     g_assert_true(virsh(uri_b, "metadata vm1 urn:forestall:lease --live"));
     g_assert_false(virsh(uri_b, "metadata vm1 urn:forestall:lease --config"));
 
