@@ -33,9 +33,11 @@ void fs_balloon_interpret(FsBalloon *balloon, const FsBalloonReport *report, dou
         return;
 
     bool is_settled = !(report->updated <= balloon->resized_at + report->period);
-    if (is_settled)
+    if (is_settled) {
         balloon->unseen = report->size - report->total;
-    if (is_settled || !report->deflates_itself)
+        balloon->has_settled = true;
+    }
+    if (is_settled || (balloon->has_settled && !report->deflates_itself))
         values[FS_MEMORY_USED] = report->total + balloon->unseen - report->usable;
     values[FS_MEMORY_CACHE] = report->cache;
     values[FS_PAGE_FAULTS] = report->major_faults;

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     FsBalloonReport last;
     double unseen;     /* the part of the size that the guest leaves out of its total */
+    bool has_settled;  /* ever, so that `unseen` is known */
     double resized_at; /* the `updated` at which the size was last seen to change */
     double asked, asked_from, asked_until; /* a size that the guest has yet to reach */
 } FsBalloon;

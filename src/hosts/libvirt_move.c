@@ -78,13 +78,14 @@ static bool is_in_transit(FsDomain *domain, FsCall *call, G_GNUC_UNUSED GError *
     return true;
 }
 
-/* A silent host that last ran the target may yet be sending it. */
-static bool may_be_moving(FsPool *pool, const char *target)
+/* A silent host that last ran the target may yet be sending it, unless it has arrived. */
+static bool may_be_moving(FsPool *pool, const char *target, const FsPoolHost *to)
 {
     for (const FsPoolHost *host = pool->members; host < pool->members + pool->count; host++) {
         FsCall call = {.work = is_in_transit};
         bool has_answered = fs_pool_call_on(host, target, &call, TIME_TO_ASK, NULL);
-        if (has_answered ? call.answer : fs_link_runs(host->link, target))
+        bool has_handed_over = host != to && fs_link_runs(to->link, target);
+        if (has_answered ? call.answer : fs_link_runs(host->link, target) && !has_handed_over)
             return true;
     }
     return false;
@@ -105,7 +106,7 @@ FsMoveState fs_libvirt_move_state(FsHosts *hosts, const char *target, const char
         return FS_MOVE_RUNNING;
     g_autoptr(GError) failure = NULL;
     bool has_succeeded = has_returned && fs_errand_await(move, 0, &failure);
-    if (!has_succeeded && may_be_moving(pool, target))
+    if (!has_succeeded && may_be_moving(pool, target, to))
         return FS_MOVE_RUNNING;
 
     fs_pool_refresh(pool);

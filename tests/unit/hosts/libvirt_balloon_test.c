@@ -31,6 +31,14 @@ static void test_a_grant_is_not_taken_for_use(void)
         g_assert_cmpfloat(used(&balloon, report_of(384, 384, second), second), ==, 140);
 }
 
+static void test_use_is_unknown_until_it_settles(void)
+{
+    FsBalloon balloon = {0};
+    g_assert_true(isnan(used(&balloon, report_of(256, 256, -60), 0)));
+    g_assert_true(isnan(used(&balloon, report_of(384, 300, 1), 1)));
+    g_assert_cmpfloat(used(&balloon, report_of(384, 384, 3), 3), ==, 140);
+}
+
 static void test_a_balloon_that_deflates_itself(void)
 {
     FsBalloon balloon = {0};
@@ -93,6 +101,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/balloon/a-grant-is-not-taken-for-use", test_a_grant_is_not_taken_for_use);
+    g_test_add_func("/balloon/unknown-until-it-settles", test_use_is_unknown_until_it_settles);
     g_test_add_func("/balloon/deflates-itself", test_a_balloon_that_deflates_itself);
     g_test_add_func("/balloon/stale-reports-are-missing", test_stale_reports_are_missing);
     g_test_add_func("/balloon/the-hosts-clock-may-be-wrong", test_the_hosts_clock_may_be_wrong);
