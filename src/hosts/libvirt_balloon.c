@@ -32,7 +32,9 @@ void fs_balloon_interpret(FsBalloon *balloon, const FsBalloonReport *report, dou
     if (!is_fresh(report, &last, now))
         return;
 
-    bool is_settled = !(report->updated <= balloon->resized_at + report->period);
+    bool is_from_before_shrinking = report->total > report->size && !report->deflates_itself;
+    bool is_settled =
+        !is_from_before_shrinking && !(report->updated <= balloon->resized_at + report->period);
     if (is_settled) {
         balloon->unseen = report->size - report->total;
         balloon->has_settled = true;

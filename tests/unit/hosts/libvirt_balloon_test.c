@@ -37,6 +37,7 @@ static void test_use_is_unknown_until_it_settles(void)
     g_assert_true(isnan(used(&balloon, report_of(256, 256, -60), 0)));
     g_assert_true(isnan(used(&balloon, report_of(384, 300, 1), 1)));
     g_assert_cmpfloat(used(&balloon, report_of(384, 384, 3), 3), ==, 140);
+    g_assert_true(isnan(used(&(FsBalloon){0}, report_of(256, 512, 0), 1)));
 }
 
 static void test_a_balloon_that_deflates_itself(void)
