@@ -9,3 +9,6 @@ target_link_libraries(map_speed PRIVATE fs_project)
 
 add_executable(model_studies model_studies.c)
 target_link_libraries(model_studies PRIVATE fs_predict fs_hosts)
+
+add_executable(closed_loop closed_loop.c)
+target_link_libraries(closed_loop PRIVATE fs_agent)

@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Web.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(forestall ${sources} ${FORESTALL_WEB_FILES})
-target_link_libraries(forestall PRIVATE fs_server fs_simulate)
+target_link_libraries(forestall PRIVATE fs_agent fs_server fs_simulate)
 set_target_properties(forestall PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 set(api_description ${PROJECT_SOURCE_DIR}/docs/openapi.yaml)

@@ -17,6 +17,8 @@ bool fs_command_import(int argc, char **argv, GError **error);
 bool fs_command_export(int argc, char **argv, GError **error);
 bool fs_command_evaluate(int argc, char **argv, GError **error);
 bool fs_command_replay(int argc, char **argv, GError **error);
+bool fs_command_agent(int argc, char **argv, GError **error);
+bool fs_command_journal(int argc, char **argv, GError **error);
 bool fs_command_simulate(int argc, char **argv, GError **error);
 
 typedef struct {

@@ -17,6 +17,8 @@ static const struct {
     {"export", "Write a store's samples as CSV", fs_command_export},
     {"evaluate", "Measure the detectors against your own labels", fs_command_evaluate},
     {"replay", "Show which SLO violations in a trace would have been foreseen", fs_command_replay},
+    {"agent", "Watch VMs and containers, and prevent their SLO violations", fs_command_agent},
+    {"journal", "List what an agent foresaw and did", fs_command_journal},
     {"simulate", "Write a synthetic fleet with known faults, as CSV", fs_command_simulate},
 };
 

@@ -1,0 +1,115 @@
+/* What outlives the agent, as values in its state file. A change to these fields is a new format of
+ * that file. */
+#include <string.h>
+
+#include "agent/state.h"
+#include "base/error.h"
+#include "store/wire.h"
+
+static void pass_record(FsWire *wire, FsWardRecord *record)
+{
+    FsTrial *trial = &record->trial;
+    FS_WIRE_BITS(wire, record->baseline);
+    FS_WIRE_BITS(wire, record->expected);
+    FS_WIRE_BITS(wire, record->intended);
+    double *numbers[] = {&record->rests_until,  &record->moves_from, &record->commands_from,
+                         &record->shrinks_from, &trial->began,       &trial->before,
+                         &trial->after,         &trial->use_before};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        FS_WIRE_BITS(wire, *numbers[i]);
+    FS_WIRE(wire, record->refusals);
+    FS_WIRE(wire, record->restores);
+    FS_WIRE(wire, trial->kind);
+    FS_WIRE(wire, trial->resource);
+    FS_WIRE(wire, trial->entry);
+    fs_wire_expect(wire, trial->kind <= FS_TRIAL_OF_MOVE && trial->resource < FS_RESOURCES);
+    fs_wire_text(wire, &record->destination);
+    if (!wire->out && !*record->destination)
+        g_clear_pointer(&record->destination, g_free);
+}
+
+/* By what it is, so that a target that is renamed keeps its baseline. */
+static char *ward_key(const FsTarget *target)
+{
+    return g_strconcat(target->config->bounds.pool == FS_VMS ? "vm/" : "cgroup/",
+                       target->config->address, NULL);
+}
+
+void fs_agent_keep_ward(FsAgent *agent, const FsTarget *target)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    FsWire wire = fs_wire_writing(bytes);
+    pass_record(&wire, &target->ward->record);
+    g_autofree char *key = ward_key(target);
+    fs_journal_put(fs_agent_write(agent), key, bytes->data, bytes->len);
+}
+
+void fs_agent_keep_budget(FsAgent *agent)
+{
+    const GArray *spent = agent->policy.spent;
+    fs_journal_put(fs_agent_write(agent), "budget", spent->data, spent->len * sizeof(double));
+}
+
+void fs_agent_keep_model(FsAgent *agent, FsSlo *slo)
+{
+    g_autoptr(GBytes) bytes = fs_predictor_save(slo->predictor);
+    g_autofree char *key = g_strconcat("model/", slo->config->name, NULL);
+    fs_journal_put(fs_agent_write(agent), key, g_bytes_get_data(bytes, NULL),
+                   g_bytes_get_size(bytes));
+    slo->has_learnt = false;
+}
+
+static bool fail_damaged(const FsAgent *agent, const char *key, GError **error)
+{
+    return fs_fail(error, FS_ERROR_STORE, "%s is damaged at %s", agent->options.config->state, key);
+}
+
+/* If the clock was set back meanwhile, waits keep the length that they had left. */
+static bool restore_ward(FsAgent *agent, FsTarget *target, double set_back, GError **error)
+{
+    g_autofree char *key = ward_key(target);
+    g_autoptr(GBytes) bytes = NULL;
+    if (!fs_journal_get(agent->options.journal, key, &bytes, error))
+        return false;
+    if (!bytes)
+        return true;
+    FsWire wire = fs_wire_reading(bytes);
+    FsWardRecord *record = &target->ward->record;
+    pass_record(&wire, record);
+    double *times[] = {&record->rests_until, &record->moves_from, &record->commands_from,
+                       &record->shrinks_from, &record->trial.began};
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
+        *times[i] -= set_back;
+    return !wire.broken || fail_damaged(agent, key, error);
+}
+
+static bool restore_model(const FsAgent *agent, const FsSlo *slo, GError **error)
+{
+    g_autofree char *key = g_strconcat("model/", slo->config->name, NULL);
+    g_autoptr(GBytes) bytes = NULL;
+    return fs_journal_get(agent->options.journal, key, &bytes, error) &&
+           (!bytes || fs_predictor_restore(slo->predictor, bytes) ||
+            fail_damaged(agent, key, error));
+}
+
+bool fs_agent_restore(FsAgent *agent, GError **error)
+{
+    FsJournal *journal = agent->options.journal;
+    g_autofree char *alive = fs_journal_get_text(journal, "alive");
+    double set_back = alive ? MAX(g_ascii_strtod(alive, NULL) / 1000 - agent->now, 0) : 0;
+    for (size_t i = 0; i < agent->policy.count; i++)
+        if (!restore_ward(agent, &agent->targets[i], set_back, error))
+            return false;
+    for (size_t i = 0; i < agent->slo_count; i++)
+        if (!restore_model(agent, &agent->slos[i], error))
+            return false;
+    g_autoptr(GBytes) budget = NULL;
+    if (!fs_journal_get(journal, "budget", &budget, error))
+        return false;
+    if (budget && set_back == 0)
+        g_array_append_vals(agent->policy.spent, g_bytes_get_data(budget, NULL),
+                            (guint)(g_bytes_get_size(budget) / sizeof(double)));
+    agent->owner = fs_journal_get_text(journal, "owner");
+    agent->owner = agent->owner ? agent->owner : g_uuid_string_random();
+    return true;
+}

@@ -1,0 +1,91 @@
+/* What the parts of the agent share. Only this folder looks inside. */
+#pragma once
+
+#include "agent/agent.h"
+
+/* Something that goes wrong for a while: it is told once, and again when it is over. */
+typedef struct {
+    int64_t entry;
+    int steps;
+} FsTrouble;
+
+typedef struct {
+    const FsTargetConfig *config;
+    FsHosts *hosts;
+    FsWard *ward;
+    FsReading reading;
+    double read_at; /* 0 if there was none */
+    FsTrouble unmeasured, unclaimed;
+    const char *restraint; /* why it may not be acted on, as an outcome */
+    GPid command;          /* the last resort, while it runs */
+    int64_t command_entry;
+} FsTarget;
+
+typedef struct {
+    int64_t entry, time;
+    bool is_predicted, was_helped, was_violated;
+} FsEpisode;
+
+typedef struct {
+    const FsSloConfig *config;
+    int64_t id;
+    FsPredictor *predictor;
+    FsEpisode *episodes; /* for each of its targets */
+    FsSloState state;
+    int violated; /* readings in a row */
+    int64_t violation, violated_at;
+    FsTrouble unread;
+    bool has_learnt; /* something that a kill must not lose */
+} FsSlo;
+
+typedef struct {
+    int64_t slo, time;
+    double value;
+} FsKeptReading;
+
+struct FsAgent {
+    FsAgentOptions options;
+    FsPolicy policy;
+    FsTarget *targets;
+    FsSlo *slos;
+    size_t slo_count;
+    char *owner, *reverted;
+    bool is_paused;
+
+    double now;
+    int64_t time, steps; /* the journal's */
+    GArray *readings;    /* of FsKeptReading, not yet in the journal */
+    bool is_writing, has_failed_to_write;
+};
+
+/* chronicle.c */
+
+/* The journal, within a transaction. */
+FsJournal *fs_agent_write(FsAgent *agent);
+bool fs_agent_commit(FsAgent *agent);
+int64_t fs_agent_record(FsAgent *agent, const FsEntry *entry);
+
+/* Ends the entry, if there is one. */
+void fs_agent_settle(FsAgent *agent, int64_t id, const char *subject, const char *outcome,
+                     const char *detail);
+void fs_agent_notice(FsAgent *agent, const char *target, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* `problem` is NULL if all is well. It is told once it has lasted that many steps. */
+void fs_agent_follow_trouble(FsAgent *agent, FsTrouble *trouble, FsEntry subject,
+                             const char *problem, int patience);
+
+/* watching.c */
+void fs_agent_measure(FsAgent *agent, FsTarget *target);
+void fs_agent_predict(FsAgent *agent, FsSlo *slo, FsSloReading reading);
+void fs_agent_note_help(FsAgent *agent, const FsTarget *target);
+
+/* acting.c */
+void fs_agent_follow_up(FsAgent *agent, FsTarget *target);
+void fs_agent_carry_out(FsAgent *agent, const GArray *decisions);
+
+/* keeping.c */
+bool fs_agent_restore(FsAgent *agent, GError **error);
+void fs_agent_keep_ward(FsAgent *agent, const FsTarget *target);
+void fs_agent_keep_budget(FsAgent *agent);
+void fs_agent_keep_model(FsAgent *agent, FsSlo *slo);

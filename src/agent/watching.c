@@ -1,0 +1,194 @@
+/* Measures the targets, feeds each SLO's predictor, and journals what that says. */
+#include <math.h>
+
+#include "agent/state.h"
+#include "agent/words.h"
+#include "report/outlook.h"
+
+enum { STEPS_TO_MISS = 3 };
+
+/* Of the interval: a rate over longer is no longer news. */
+#define LONGEST_RATE 2.5
+
+void fs_agent_measure(FsAgent *agent, FsTarget *target)
+{
+    g_autoptr(GError) error = NULL;
+    FsReading reading;
+    double rates[FS_MEASURES], seconds = agent->now - target->read_at;
+    bool is_read =
+        target->hosts->to->measure(target->hosts, target->config->address, &reading, &error);
+    bool is_fresh =
+        is_read && seconds > 0 && seconds <= LONGEST_RATE * agent->policy.options.interval;
+    if (is_fresh)
+        fs_reading_rates(&target->reading, &reading, seconds, rates);
+    fs_ward_measure(target->ward, is_fresh ? &reading : NULL, rates);
+    if (is_read) {
+        target->reading = reading;
+        target->read_at = agent->now;
+    }
+    fs_agent_follow_trouble(
+        agent, &target->unmeasured,
+        (FsEntry){.target = target->ward->bounds->name, .summary = "cannot be measured"},
+        error ? error->message : NULL, target->read_at > 0 ? STEPS_TO_MISS : 1);
+}
+
+static void observe(const FsAgent *agent, FsSlo *slo)
+{
+    size_t count = slo->config->count * FS_MEASURES;
+    g_autofree float *values = g_new(float, count), *limits = g_new(float, count);
+    for (size_t i = 0; i < slo->config->count; i++) {
+        const FsWard *ward = agent->targets[slo->config->targets[i]].ward;
+        for (int measure = 0; measure < FS_MEASURES; measure++) {
+            values[i * FS_MEASURES + measure] = (float)ward->rates[measure];
+            limits[i * FS_MEASURES + measure] = NAN;
+        }
+        for (int resource = 0; resource < FS_RESOURCES && ward->is_measured; resource++)
+            limits[i * FS_MEASURES + fs_use_of(resource)] = (float)ward->limit[resource];
+    }
+    fs_predictor_observe(slo->predictor,
+                         &(FsObservation){llround(agent->now / agent->policy.options.interval),
+                                          values, limits, slo->state});
+}
+
+static void follow_violation(FsAgent *agent, FsSlo *slo, FsSloReading reading)
+{
+    const FsSloConfig *config = slo->config;
+    if (slo->state == FS_SLO_VIOLATED && !slo->violation) {
+        g_auto(FsLadder) ladder = fs_ladder_of("", config->unit, false);
+        g_autofree char *value = fs_amount_text(&ladder, reading.value),
+                        *bound = fs_amount_text(&ladder, config->bound);
+        g_autofree char *summary =
+            reading.fault ? g_strconcat("violated: ", reading.fault, NULL)
+                          : g_strdup_printf("violated: %s is %s %s", value,
+                                            config->is_upper ? "above" : "below", bound);
+        FsEntry entry = fs_entry_new("violation", agent->time);
+        entry.slo = config->name;
+        entry.summary = summary;
+        entry.outcome = "open";
+        slo->violation = fs_agent_record(agent, &entry);
+    }
+    if (slo->state == FS_SLO_VIOLATED) {
+        slo->violated_at = agent->time;
+    } else if (slo->violation && fs_predictor_violated_steps(slo->predictor) == 0) {
+        int64_t now = agent->time;
+        agent->time = slo->violated_at + llround(1000 * agent->policy.options.interval);
+        fs_agent_settle(agent, slo->violation, config->name, "ended", NULL);
+        agent->time = now;
+        slo->violation = 0;
+        slo->has_learnt = true;
+    }
+}
+
+static void open_episode(FsAgent *agent, const FsSlo *slo, const FsWard *ward, FsOutlook outlook,
+                         FsEpisode *episode)
+{
+    outlook.basis = agent->options.config->predicts ? outlook.basis : FS_BY_VIOLATION;
+    g_autoptr(GString) metrics = g_string_new(NULL);
+    for (size_t rank = 0; rank < outlook.count; rank++)
+        g_string_append_printf(metrics, "%s%s", rank ? "," : "",
+                               fs_measure_kinds[outlook.causes[rank]].name);
+    g_auto(FsLadder) ladder = fs_measure_ladder(outlook.causes[0]);
+    g_autofree char *summary =
+        fs_outlook_sentence(&outlook, fs_measure_kinds[outlook.causes[0]].name, &ladder);
+    g_autofree char *evidence = fs_evidence_text(ward);
+    bool is_predicted = outlook.basis != FS_BY_VIOLATION;
+    FsEntry entry = fs_entry_new(is_predicted ? "prediction" : "diagnosis", agent->time);
+    entry.slo = slo->config->name;
+    entry.target = ward->bounds->name;
+    entry.summary = summary;
+    entry.outcome = "open";
+    entry.cause = fs_outlook_cause(&outlook);
+    entry.basis = fs_outlook_basis(&outlook);
+    entry.metrics = metrics->str;
+    entry.seconds = is_predicted ? outlook.seconds : NAN;
+    entry.host = ward->host;
+    entry.evidence = evidence;
+    *episode = (FsEpisode){fs_agent_record(agent, &entry), agent->time, is_predicted, false, false};
+}
+
+static void follow_episode(FsAgent *agent, FsSlo *slo, const FsWard *ward, const FsOutlook *outlook,
+                           FsEpisode *episode)
+{
+    if (episode->entry && (!outlook->is_open || outlook->is_new)) {
+        const char *outcome = !episode->is_predicted  ? "ended"
+                              : episode->was_violated ? "violated"
+                              : episode->was_helped   ? "prevented"
+                                                      : "passed";
+        fs_agent_settle(agent, episode->entry, episode->is_predicted ? ward->bounds->name : NULL,
+                        outcome, NULL);
+        *episode = (FsEpisode){0};
+        slo->has_learnt = true;
+    }
+    if (!episode->entry && outlook->is_open && outlook->count > 0 &&
+        (agent->options.config->predicts || outlook->is_blamed))
+        open_episode(agent, slo, ward, *outlook, episode);
+    if (!episode->is_predicted || episode->was_violated || slo->state != FS_SLO_VIOLATED)
+        return;
+    episode->was_violated = true;
+    FsEntry change = fs_entry_new(NULL, 0);
+    change.lead = (double)(agent->time - episode->time) / 1000;
+    fs_journal_settle(fs_agent_write(agent), episode->entry, &change);
+}
+
+/* Of a target's SLOs, the most urgent speaks. */
+static void raise_alarm(const FsAgent *agent, const FsSlo *slo, const FsOutlook *outlook,
+                        FsAlarm *alarm)
+{
+    bool is_heeded = agent->options.config->predicts || outlook->is_blamed;
+    alarm->is_judged &= slo->state != FS_SLO_UNKNOWN;
+    alarm->is_open |=
+        (outlook->is_open && is_heeded) || fs_predictor_violated_steps(slo->predictor) > 0;
+    alarm->violated = MAX(alarm->violated, slo->state == FS_SLO_VIOLATED ? slo->violated : 0);
+    if (!outlook->is_pressing || slo->state == FS_SLO_UNKNOWN ||
+        !(agent->options.config->predicts || slo->state == FS_SLO_VIOLATED) ||
+        (alarm->is_pressing && alarm->seconds <= outlook->seconds))
+        return;
+    alarm->is_pressing = true;
+    alarm->seconds = outlook->seconds;
+    alarm->slope = outlook->slope;
+    /* Only the cache is a sign of shortage when it falls. */
+    bool has_fallen = outlook->now < outlook->usual && outlook->causes[0] != FS_MEMORY_CACHE;
+    alarm->count = 0;
+    for (size_t rank = has_fallen; rank < outlook->count; rank++)
+        alarm->causes[alarm->count++] = outlook->causes[rank];
+}
+
+void fs_agent_predict(FsAgent *agent, FsSlo *slo, FsSloReading reading)
+{
+    G_STATIC_ASSERT((int)FS_MOST_CAUSES <= FS_MOST_ALARM_CAUSES);
+    const FsSloConfig *config = slo->config;
+    bool is_read = !isnan(reading.value);
+    slo->state = !is_read                                    ? FS_SLO_UNKNOWN
+                 : fs_slo_is_violated(config, reading.value) ? FS_SLO_VIOLATED
+                                                             : FS_SLO_MET;
+    slo->violated = slo->state == FS_SLO_MET ? 0 : MIN(slo->violated + is_read, INT_MAX - 1);
+    if (is_read)
+        g_array_append_val(agent->readings, ((FsKeptReading){slo->id, agent->time, reading.value}));
+    fs_agent_follow_trouble(
+        agent, &slo->unread,
+        (FsEntry){.slo = config->name, .summary = "cannot be read, so nothing is changed for it"},
+        is_read         ? NULL
+        : reading.fault ? reading.fault
+                        : "its source is slow to answer",
+        STEPS_TO_MISS);
+    observe(agent, slo);
+    follow_violation(agent, slo, reading);
+    for (size_t i = 0; i < config->count; i++) {
+        FsWard *ward = agent->targets[config->targets[i]].ward;
+        const FsOutlook *outlook = fs_predictor_outlook(slo->predictor, i);
+        follow_episode(agent, slo, ward, outlook, &slo->episodes[i]);
+        raise_alarm(agent, slo, outlook, &ward->alarm);
+    }
+}
+
+void fs_agent_note_help(FsAgent *agent, const FsTarget *target)
+{
+    for (FsSlo *slo = agent->slos; slo < agent->slos + agent->slo_count; slo++) {
+        for (size_t i = 0; i < slo->config->count; i++) {
+            if (&agent->targets[slo->config->targets[i]] != target)
+                continue;
+            fs_predictor_note_action(slo->predictor, i);
+            slo->episodes[i].was_helped = true;
+        }
+    }
+}

@@ -1,0 +1,3 @@
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
+
+add_layer(journal USES fs_base PkgConfig::SQLITE)

@@ -1,0 +1,1 @@
+add_layer(prevent USES fs_hosts)

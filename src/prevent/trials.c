@@ -1,0 +1,115 @@
+/* An action has worked once the alert and the violation cease. Only otherwise is the use before and
+ * after it compared, to tell too little of the right resource from the wrong one. */
+#include <math.h>
+
+#include "prevent/round.h"
+
+enum { CALM_TO_PASS = 3, READINGS_TO_WATCH_SHRINK = 6, MOST_DOUBLINGS = 6 };
+
+#define SAME_LIMIT 0.015
+#define CHANGED_USE 0.08
+
+static bool is_same(double a, double b)
+{
+    return fabs(a - b) <= SAME_LIMIT * MAX(a, b);
+}
+
+double fs_trial_use(const FsWard *ward, FsResource resource, int readings)
+{
+    double sum = 0;
+    for (int age = 0; age < readings; age++)
+        sum += ward->uses[resource][age];
+    /* More memory may all go to the cache. */
+    return sum / readings + (resource == FS_MEMORY ? fmax(ward->rates[FS_MEMORY_CACHE], 0) : 0);
+}
+
+/* A limit that is neither the last one nor the one asked for is the operator's, and wins. */
+static void reconcile(const FsRound *round, FsWard *ward, FsResource resource)
+{
+    FsWardRecord *record = &ward->record;
+    double limit = ward->limit[resource], expected = record->expected[resource];
+    bool is_on_trial =
+        record->trial.resource == resource &&
+        (record->trial.kind == FS_TRIAL_OF_GRANT || record->trial.kind == FS_TRIAL_OF_SHRINK);
+    if (record->baseline[resource] == 0) {
+        record->baseline[resource] = limit;
+    } else if (is_same(limit, record->intended[resource])) {
+        record->intended[resource] = 0;
+        record->refusals = 0;
+    } else if (!is_same(limit, expected)) {
+        fs_round_judge(round, ward, FS_OVERRULED);
+        fs_round_add(round, (FsDecision){.kind = FS_ADOPTED,
+                                         .ward = ward,
+                                         .resource = resource,
+                                         .before = expected,
+                                         .after = limit});
+        record->baseline[resource] = limit;
+        record->intended[resource] = 0;
+        record->rests_until = MAX(record->rests_until, round->now + round->policy->options.hold);
+    } else if (is_on_trial && record->intended[resource] > 0) {
+        fs_round_judge(round, ward, FS_NOT_APPLIED);
+        fs_policy_refused(round->policy, ward, round->now);
+    }
+    record->expected[resource] = limit;
+}
+
+static bool review_shrink(const FsRound *round, FsWard *ward)
+{
+    FsWardRecord *record = &ward->record;
+    FsTrial trial = record->trial;
+    if (!fs_ward_is_saturated(ward, trial.resource) && ward->alarm.violated == 0 &&
+        !ward->alarm.is_pressing) {
+        if (++record->trial.calm >= READINGS_TO_WATCH_SHRINK) {
+            record->restores = 0;
+            fs_round_judge(round, ward, FS_WORKED);
+        }
+        return false;
+    }
+    fs_round_judge(round, ward, FS_HURT);
+    record->restores = MIN(record->restores + 1, MOST_DOUBLINGS);
+    record->shrinks_from = round->now + ldexp(round->policy->options.hold, record->restores);
+    /* Undoing our own harm waits for no cooldown and no budget. */
+    fs_round_add(round, (FsDecision){.kind = FS_RESTORE,
+                                     .ward = ward,
+                                     .resource = trial.resource,
+                                     .before = trial.after,
+                                     .after = trial.before});
+    return true;
+}
+
+static void review_relief(const FsRound *round, FsWard *ward)
+{
+    FsTrial *trial = &ward->record.trial;
+    bool is_calm = ward->alarm.violated == 0 && !ward->alarm.is_pressing;
+    trial->calm = is_calm ? trial->calm + 1 : 0;
+    if (trial->calm >= CALM_TO_PASS) {
+        fs_round_judge(round, ward, FS_WORKED);
+    } else if (!is_calm &&
+               round->now - trial->began >=
+                   MAX(round->policy->options.cooldown, 1.5 * round->policy->options.interval)) {
+        double change = fs_trial_use(ward, trial->resource, 2) / trial->use_before - 1;
+        bool had_effect =
+            !(fabs(change) < CHANGED_USE) || fs_ward_is_saturated(ward, trial->resource);
+        ward->tried |= had_effect ? 0 : 1U << trial->resource;
+        fs_round_judge(round, ward, had_effect ? FS_TOO_LITTLE : FS_NO_EFFECT);
+    }
+}
+
+bool fs_review(const FsRound *round, FsWard *ward)
+{
+    FsWardRecord *record = &ward->record;
+    if (record->destination) {
+        if (round->now - record->trial.began > round->policy->options.move_deadline)
+            fs_round_add(round, (FsDecision){.kind = FS_ABORT_MOVE, .ward = ward});
+        return false;
+    }
+    if (!ward->is_measured)
+        return false;
+    for (int resource = 0; resource < FS_RESOURCES; resource++)
+        reconcile(round, ward, resource);
+    if (record->trial.kind == FS_TRIAL_OF_SHRINK)
+        return review_shrink(round, ward);
+    if (record->trial.kind != FS_NO_TRIAL && ward->alarm.is_judged)
+        review_relief(round, ward);
+    return false;
+}

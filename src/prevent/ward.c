@@ -1,0 +1,108 @@
+#include "prevent/ward.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/quantile.h"
+
+enum { THIRD = FS_WARD_HISTORY / 3 };
+
+/* Shares of a limit, and of the time. */
+#define SATURATED 0.92
+#define BUSY 0.7
+#define HALF_BUSY 0.4
+#define STALLED 0.03
+#define WAITING 0.25
+
+void fs_ward_init(FsWard *ward, const FsWardBounds *bounds)
+{
+    *ward = (FsWard){.bounds = bounds};
+    for (int resource = 0; resource < FS_RESOURCES; resource++)
+        for (int age = 0; age < FS_WARD_HISTORY; age++)
+            ward->uses[resource][age] = NAN;
+}
+
+void fs_ward_clear(FsWard *ward)
+{
+    g_free(ward->record.destination);
+}
+
+void fs_ward_measure(FsWard *ward, const FsReading *reading, const double rates[FS_MEASURES])
+{
+    ward->is_measured = reading;
+    for (int i = 0; i < FS_MEASURES; i++)
+        ward->rates[i] = reading ? rates[i] : NAN;
+    for (int resource = 0; resource < FS_RESOURCES; resource++) {
+        double *uses = ward->uses[resource];
+        memmove(uses + 1, uses, (FS_WARD_HISTORY - 1) * sizeof *uses);
+        uses[0] = ward->rates[fs_use_of(resource)];
+    }
+    if (!reading)
+        return;
+    memcpy(ward->limit, reading->limit, sizeof ward->limit);
+    memcpy(ward->most, reading->most, sizeof ward->most);
+    ward->host = reading->host;
+}
+
+double fs_ward_peak(const FsWard *ward, FsResource resource)
+{
+    double peak = 0;
+    int known = 0;
+    for (int age = 0; age < FS_WARD_HISTORY; age++) {
+        peak = fmax(peak, ward->uses[resource][age]);
+        known += !isnan(ward->uses[resource][age]);
+    }
+    return known >= 2 * THIRD && !isnan(fs_ward_use(ward, resource)) ? peak : NAN;
+}
+
+static double median_of_third(const double *uses)
+{
+    float known[THIRD];
+    size_t count = 0;
+    for (int age = 0; age < THIRD; age++)
+        if (!isnan(uses[age]))
+            known[count++] = (float)uses[age];
+    return count ? fs_quantile(known, count, 0.5) : NAN;
+}
+
+double fs_ward_growth(const FsWard *ward, FsResource resource)
+{
+    const double *uses = ward->uses[resource];
+    double last = median_of_third(uses), middle = median_of_third(uses + THIRD),
+           first = median_of_third(uses + 2 * THIRD);
+    return last > middle && middle > first ? MIN(last - middle, (last - first) / 2) / THIRD : 0;
+}
+
+double fs_ward_ceiling(const FsWard *ward, FsResource resource)
+{
+    return MIN(ward->bounds->most[resource], ward->most[resource]);
+}
+
+bool fs_ward_is_saturated(const FsWard *ward, FsResource resource)
+{
+    double limit = ward->limit[resource], use = fs_ward_use(ward, resource);
+    if (use >= SATURATED * limit)
+        return true;
+    /* The cache fills whatever is left, so only stalls show that it is too small. */
+    return resource == FS_MEMORY && use >= HALF_BUSY * limit &&
+           use + ward->rates[FS_MEMORY_CACHE] >= SATURATED * limit &&
+           ward->rates[FS_MEMORY_PRESSURE] >= STALLED;
+}
+
+bool fs_ward_is_short(const FsWard *ward, FsResource resource)
+{
+    double share = fs_ward_use(ward, resource) / ward->limit[resource];
+    if (share >= BUSY || fs_ward_is_saturated(ward, resource))
+        return true;
+    if (resource == FS_CPU)
+        return share >= HALF_BUSY && ward->rates[FS_CPU_THROTTLED] >= STALLED / 3;
+    return share >= HALF_BUSY &&
+           share + ward->rates[FS_MEMORY_CACHE] / ward->limit[resource] >= SATURATED &&
+           ward->rates[FS_PAGE_FAULTS] > 0;
+}
+
+bool fs_ward_is_crowded(const FsWard *ward)
+{
+    return ward->rates[FS_CPU_PRESSURE] >= WAITING && !(ward->rates[FS_CPU_THROTTLED] >= STALLED) &&
+           fs_ward_use(ward, FS_CPU) < SATURATED * ward->limit[FS_CPU];
+}
