@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -84,9 +85,13 @@ def run_all(jobs: Sequence[Callable[[], Run]], at_once: int, folder: Path) -> bo
                     results.save(run, folder)
                     news = f"{run.app} {run.fault} {run.scheme}: {run.violated()} s violated"
                 print(f"{count}/{len(jobs)} {news}", file=sys.stderr)
-        finally:
+        except BaseException:
+            # A second interrupt would leave groups and files behind.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, signal.SIG_IGN)
             interrupted.set()
             pool.shutdown(cancel_futures=True)
+            raise
     return all_ended
 
 

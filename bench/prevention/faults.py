@@ -35,7 +35,7 @@ def hog(rig: Rig, seconds: int, strength: float) -> None:
 
 
 def bottleneck(rig: Rig, seconds: int, strength: float) -> None:
-    share = (rig.app.peak_demand / rig.calm_use - 1) * strength / LOAD_STEPS
+    share = (rig.app.peak_demand / rig.recent_use() - 1) * strength / LOAD_STEPS
     for step in range(LOAD_STEPS):
         delay = seconds * step // LOAD_STEPS
         rig.after(delay, partial(rig.add_load, share, seconds - delay))

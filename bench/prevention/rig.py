@@ -6,9 +6,9 @@ import tempfile
 import threading
 import time
 import tty
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
 from pathlib import Path
 from statistics import fmean, median
 
@@ -21,6 +21,7 @@ SLO_MS = 100
 CALM_USE = 0.45  # of the CPU limit of the busiest target
 CONNECTIONS = 4
 TRIAL_SECONDS = 4
+RECENT_SECONDS = 12
 TICK = 0.1
 
 # Set to make the rigs of all threads unwind.
@@ -37,17 +38,17 @@ class Rig:
         self.latency_ms = 0.0
         self.calm_rate = app.trial_rate
         self.started = time.time()
-        self.cpu_at_start = 0.0
+        self.cpu_seconds: deque[tuple[float, float]] = deque(maxlen=round(RECENT_SECONDS / TICK))
 
     @property
     def now(self) -> float:
         return time.time() - self.started
 
-    @cached_property
-    def calm_use(self) -> float:
-        """The share of its limit that the busiest target used, up to the first fault."""
-        cores = (self.victim("bottleneck").cpu_seconds() - self.cpu_at_start) / self.now
-        return cores / self.app.sizes[self.app.victims["bottleneck"]].cpu[0]
+    def recent_use(self) -> float:
+        """The share of its original CPU limit that the busiest target has been using."""
+        (then, before), (now, after) = self.cpu_seconds[0], self.cpu_seconds[-1]
+        limit = self.app.sizes[self.app.victims["bottleneck"]].cpu[0]
+        return (after - before) / (now - then) / limit
 
     def victim(self, fault: str) -> Group:
         return self.app.targets[self.app.victims[fault]]
@@ -67,6 +68,7 @@ class Rig:
                 raise KeyboardInterrupt
             self.read_log()
             self.publish_latency()
+            self.cpu_seconds.append((self.now, self.victim("bottleneck").cpu_seconds()))
             for each in self.allowances:
                 each.note(self.now, self.app.targets[each.target].limit(each.resource))
 
@@ -114,7 +116,8 @@ class Rig:
             for resource, (original, most) in size.by_resource().items():
                 self.app.targets[name].set_limit(resource, original)
                 self.allowances.append(Allowance(name, resource, original, most))
-        self.started, self.cpu_at_start = time.time(), self.victim("bottleneck").cpu_seconds()
+        self.started = time.time()
+        self.cpu_seconds.clear()
 
     def write_config(self, predict: bool) -> Path:
         folder = self.app.folder
