@@ -1,9 +1,5 @@
 #include "fleet/bands.h"
 
-#include <math.h>
-
-#include "base/quantile.h"
-
 static void band_free(void *data)
 {
     FsBand *band = data;
@@ -40,19 +36,4 @@ const FsBand *fs_bands_find(const FsBands *bands, const char *metric)
         if (g_str_equal(((const FsBand *)bands->all->pdata[i])->metric, metric))
             return bands->all->pdata[i];
     return NULL;
-}
-
-FsBandPoint fs_band_point(float *values, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i];
-    FsBandPoint point = {count ? (float)(sum / (double)count) : NAN, NAN, NAN, NAN};
-    if (count < 3)
-        return point;
-    size_t middle = count / 2, tenth = (count + 4) / 10;
-    point.median = fs_select(values, count, middle);
-    point.low = fs_select(values, middle + 1, tenth);
-    point.high = fs_select(values + middle, count - middle, count - 1 - tenth - middle);
-    return point;
 }

@@ -29,6 +29,3 @@ FsBand *fs_bands_add(FsBands *bands, const char *metric);
 
 /* NULL if the cluster has fewer than two nodes with that metric. */
 const FsBand *fs_bands_find(const FsBands *bands, const char *metric);
-
-/* Reorders the values. */
-FsBandPoint fs_band_point(float *values, size_t count);

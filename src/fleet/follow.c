@@ -16,6 +16,9 @@ enum { MEMORY = 336, LEAST_BUCKETS = 4 };
 /* A departure matters from this share of the series' ordinary deviation. */
 #define LEAST_DISTANCE 0.7
 
+/* The share of its variance that a line is taken to miss, however well it fits. */
+#define LEAST_MISS 0.01
+
 /* Fading moments of the guide, x, and the series, y. */
 typedef struct {
     double count, x, y, xx, xy, yy;
@@ -23,7 +26,6 @@ typedef struct {
 } Fit;
 
 typedef struct {
-    bool followed;
     double slope, miss;
 } Line;
 
@@ -39,7 +41,8 @@ typedef struct {
 
 static void learn(Fit *fit, double x, double y)
 {
-    double weight = 1 / fmin(++fit->count, MEMORY), dx = x - fit->x, dy = y - fit->y;
+    fit->count++;
+    double weight = 1 / MIN(fit->count, MEMORY), dx = x - fit->x, dy = y - fit->y;
     fit->x += weight * dx;
     fit->y += weight * dy;
     fit->xx = (1 - weight) * (fit->xx + weight * dx * dx);
@@ -48,14 +51,26 @@ static void learn(Fit *fit, double x, double y)
     fit->swing += weight * (fabs(y - fit->y) - fit->swing);
 }
 
-static Line line_of(const Fit *fit, double least_count, double least_fit)
+static bool is_followed(const Fit *fit, double least_count, double least_fit)
 {
     /* A few shared bursts make any two series correlate, so the swing must be broad. */
-    if (fit->count < least_count || fit->xy * fit->xy <= least_fit * fit->xx * fit->yy ||
-        fit->swing * fit->swing < 0.4 * fit->yy)
-        return (Line){0};
+    return !(fit->count < least_count || fit->xy * fit->xy <= least_fit * fit->xx * fit->yy ||
+             fit->swing * fit->swing < 0.4 * fit->yy);
+}
+
+static Line line_of(const Fit *fit)
+{
     double slope = fit->xy / fit->xx;
-    return (Line){true, slope, sqrt(fmax(fit->yy - slope * fit->xy, 0.01 * fit->yy))};
+    return (Line){slope, sqrt(fmax(fit->yy - slope * fit->xy, LEAST_MISS * fit->yy))};
+}
+
+/* Whether a bucket is clearly within the allowance, as nearly all are. Both sides are multiplied
+ * out, so that it takes no division and no root. */
+static bool is_near_line(const Fit *fit, double x, double y)
+{
+    double miss = (y - fit->y) * fit->xx - (x - fit->x) * fit->xy, whole = fit->xx * fit->yy;
+    return miss * miss < 0.99 * ALLOWANCE * ALLOWANCE * fit->xx *
+                             MAX(whole - fit->xy * fit->xy, LEAST_MISS * whole);
 }
 
 static double expected_at(const Search *search, size_t i)
@@ -101,7 +116,8 @@ static void report(const Search *search, bool unfinished, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
-static void catch_up(Search *search, size_t now)
+/* Learns what is old enough, and returns whether a departure may begin now. */
+static bool catch_up(Search *search, size_t now)
 {
     const FsFollowing *following = search->following;
     for (; search->learnt + search->lag <= now; search->learnt++) {
@@ -109,8 +125,9 @@ static void catch_up(Search *search, size_t now)
         if (!isnan(x) && !isnan(y))
             learn(&search->fit, x, y);
     }
-    search->line = line_of(&search->fit, (double)MAX(2 * search->lag, FS_LEAST_FOLLOWED),
-                           following->least_fit);
+    return is_followed(&search->fit, (double)MAX(2 * search->lag, FS_LEAST_FOLLOWED),
+                       following->least_fit) &&
+           !is_near_line(&search->fit, following->guide[now], following->values[now]);
 }
 
 void fs_find_departures(const FsFollowing *following, GArray *findings)
@@ -120,10 +137,12 @@ void fs_find_departures(const FsFollowing *following, GArray *findings)
                      .lag = CLAMP((size_t)(FS_DAY / following->buckets.width), 4, count / 8 + 4)};
     for (size_t i = 0; i < count; i++) {
         if (search.sum == 0) {
-            catch_up(&search, i);
+            if (!catch_up(&search, i))
+                continue;
+            search.line = line_of(&search.fit);
             search.first = i;
         }
-        if (!search.line.followed || isnan(following->values[i]) || isnan(following->guide[i]))
+        if (isnan(following->values[i]) || isnan(following->guide[i]))
             continue;
         double misses = fabs(following->values[i] - expected_at(&search, i)) / search.line.miss;
         double evidence = fmin(misses - ALLOWANCE, MOST_EVIDENCE);

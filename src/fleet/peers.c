@@ -6,6 +6,7 @@
 #include "base/quantile.h"
 #include "fleet/follow.h"
 #include "fleet/sketch.h"
+#include "fleet/sort_kernel.h"
 
 enum {
     MOST_BUCKETS = 4400,
@@ -85,6 +86,12 @@ static void resample(Member member, FsBuckets to, const Profile *profile)
     FsBuckets own = member.node->buckets;
     const FsSeriesRecord *series = &member.node->series[member.series];
     int64_t ratio = to.width / own.width;
+    if (ratio == 1 && profile->count > 0) {
+        int64_t first = to.first + (int64_t)profile->first - own.first;
+        memcpy(profile->values, series->means + first, profile->count * sizeof(float));
+        memcpy(profile->alarms, series->alarms + first, profile->count);
+        return;
+    }
     for (size_t i = 0; i < profile->count; i++) {
         int64_t first = (to.first + (int64_t)(profile->first + i)) * ratio - own.first;
         float sum = 0, known = 0;
@@ -114,26 +121,67 @@ static float centre(float *values, size_t count, float *scratch)
     return median;
 }
 
-static Consensus consensus_at(const Profile *profiles, size_t count, size_t bucket, float *scratch)
+/* The members' values in FS_MOST_LANES buckets. Each column is sorted, with its gaps last. */
+typedef struct {
+    const FsSortKernel *kernel;
+    FsSortRow *rows; /* with room for all members */
+    uint32_t known[FS_MOST_LANES];
+    double sums[FS_MOST_LANES];
+} Slice;
+
+/* From the bucket `first` on. Each member's values are raised by its level, unless that is NULL. */
+static void cut_slice(Slice *slice, const Profile *profiles, const float *levels, size_t count,
+                      size_t first)
 {
-    Consensus found = {.low = NAN, .high = NAN};
-    for (const Profile *profile = profiles; profile < profiles + count; profile++) {
-        size_t at = bucket - profile->first;
-        if (at >= profile->count)
+    Slice cut = {.kernel = slice->kernel, .rows = slice->rows};
+    size_t rows = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Profile *profile = &profiles[i];
+        if (first + FS_MOST_LANES <= profile->first || first >= profile->first + profile->count)
             continue;
-        scratch[found.known] = profile->values[at];
-        found.known += !isnan(profile->values[at]);
-        found.rising += profile->alarms[at] >= ALIKE_ALARM;
-        found.falling += profile->alarms[at] <= -ALIKE_ALARM;
+        FsSortRow row;
+        if (first >= profile->first && first + FS_MOST_LANES <= profile->first + profile->count)
+            memcpy(&row, profile->values + (first - profile->first), sizeof row);
+        else
+            for (size_t lane = 0; lane < FS_MOST_LANES; lane++)
+                row.at[lane] = value_at(profile, first + lane);
+        float level = levels ? levels[i] : 0;
+        for (size_t lane = 0; lane < FS_MOST_LANES; lane++) {
+            float value = level + row.at[lane];
+            bool is_known = fabsf(value) < INFINITY;
+            cut.known[lane] += is_known;
+            cut.sums[lane] += is_known ? value : 0;
+            row.at[lane] = is_known ? value : INFINITY;
+        }
+        cut.rows[rows++] = row;
     }
-    if (found.known <= LEAST_PEERS)
-        return found;
-    size_t middle = found.known / 2 - 1;
-    found.low = fs_select(scratch, found.known, middle);
-    found.high = INFINITY;
-    for (size_t i = middle + 1; i < found.known; i++)
-        found.high = MIN(found.high, scratch[i]);
-    return found;
+    cut.kernel->sort(cut.rows, rows);
+    *slice = cut;
+}
+
+static Consensus *find_consensus(const Profile *profiles, size_t count, size_t length, Slice slice)
+{
+    Consensus *consensus = g_new(Consensus, length);
+    for (size_t at = 0; at < length; at++) {
+        size_t lane = at % FS_MOST_LANES;
+        if (lane == 0)
+            cut_slice(&slice, profiles, NULL, count, at);
+        uint32_t known = slice.known[lane];
+        consensus[at] = (Consensus){.known = known, .low = NAN, .high = NAN};
+        if (known > LEAST_PEERS) {
+            consensus[at].low = slice.rows[known / 2 - 1].at[lane];
+            consensus[at].high = slice.rows[known / 2].at[lane];
+        }
+    }
+    for (const Profile *profile = profiles; profile < profiles + count; profile++) {
+        for (size_t i = 0; i < profile->count; i++) {
+            if (abs(profile->alarms[i]) < ALIKE_ALARM)
+                continue;
+            consensus[profile->first + i].rising += profile->alarms[i] > 0;
+            consensus[profile->first + i].falling += profile->alarms[i] < 0;
+        }
+    }
+    return consensus;
 }
 
 static void count_alike(Member member, FsBuckets buckets, const Consensus *consensus,
@@ -178,7 +226,7 @@ static void keep_the_few(Metric *metric, FsBuckets buckets, const Consensus *con
     g_array_set_size(metric->departures, kept);
 }
 
-static void fill_band(const Metric *metric, const Profile *profiles, size_t length, float *scratch)
+static void fill_band(const Metric *metric, const Profile *profiles, size_t length, Slice slice)
 {
     const Member *members = (const Member *)metric->members->data;
     size_t count = metric->members->len;
@@ -189,12 +237,18 @@ static void fill_band(const Metric *metric, const Profile *profiles, size_t leng
             (float)(members[i].node->series[members[i].series].origin - metric->band->origin) +
             profiles[i].centre;
     for (size_t at = 0; at < length; at++) {
-        size_t known = 0;
-        for (size_t i = 0; i < count; i++) {
-            scratch[known] = levels[i] + value_at(&profiles[i], at);
-            known += isfinite(scratch[known]) != 0;
+        size_t lane = at % FS_MOST_LANES;
+        if (lane == 0)
+            cut_slice(&slice, profiles, levels, count, at);
+        size_t known = slice.known[lane], tenth = (known + 4) / 10;
+        FsBandPoint point = {known ? (float)(slice.sums[lane] / (double)known) : NAN, NAN, NAN,
+                             NAN};
+        if (known > LEAST_PEERS) {
+            point.low = slice.rows[tenth].at[lane];
+            point.median = slice.rows[known / 2].at[lane];
+            point.high = slice.rows[known - 1 - tenth].at[lane];
         }
-        metric->band->points[at] = fs_band_point(scratch, known);
+        metric->band->points[at] = point;
     }
 }
 
@@ -213,9 +267,11 @@ static bool compare_metric(size_t index, void *context, GError **error G_GNUC_UN
         total += profiles[i].count;
     }
     g_autofree float *values = g_new(float, total + 1), *own = g_new(float, length);
-    g_autofree float *scratch = g_new(float, MAX(count, length));
+    g_autofree float *scratch = g_new(float, length);
     g_autofree int8_t *alarms = g_new(int8_t, total + 1);
-    g_autofree Consensus *consensus = g_new(Consensus, length);
+    g_autofree FsSortRow *rows = g_new(FsSortRow, count);
+    int lanes = fs_cpu_lanes();
+    Slice slice = {.kernel = FS_KERNEL_PICK(fs_sort_kernel, lanes), .rows = rows};
     for (size_t i = 0, used = 0; i < count; used += profiles[i++].count) {
         profiles[i].values = values + used;
         profiles[i].alarms = alarms + used;
@@ -223,9 +279,8 @@ static bool compare_metric(size_t index, void *context, GError **error G_GNUC_UN
         profiles[i].centre = centre(profiles[i].values, profiles[i].count, scratch);
     }
     if (metric->band)
-        fill_band(metric, profiles, length, scratch);
-    for (size_t at = 0; at < length; at++)
-        consensus[at] = consensus_at(profiles, count, at, scratch);
+        fill_band(metric, profiles, length, slice);
+    g_autofree Consensus *consensus = find_consensus(profiles, count, length, slice);
 
     for (uint32_t i = 0; i < count; i++) {
         count_alike(members[i], cluster->buckets, consensus, &profiles[i]);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/quantile.h"
-
 /* Weaker alarms say nothing about what a series did. */
 #define LEAST_ALARM 0.1F
 
@@ -175,22 +173,43 @@ void fs_profiler_add(FsProfiler *profiler, const FsNodeBlock *node, uint8_t *sig
     for (size_t i = 0; i < profiler->bands->len; i++) {
         Band *band = &g_array_index(profiler->bands, Band, i);
         const FsBlock *block = node->columns[band->first].block;
-        if (block->step == node->step) {
+        if (signs && block->step == node->step) {
             add_band(profiler, band, node, signs);
             continue;
         }
         g_autofree uint8_t *own_signs = g_new0(uint8_t, block->rows + 1);
         add_band(profiler, band, node, own_signs);
-        for (size_t row = 0; row < block->rows; row++)
+        for (size_t row = 0; signs && row < block->rows; row++)
             signs[fs_node_row(node, block, row)] |= own_signs[row];
     }
+}
+
+/* The value that a hundredth of them lie below or, with a `sign` of -1, above. `kept` is scratch.
+ */
+static float extreme_of(const float *values, size_t count, float sign, float *kept)
+{
+    size_t rank = (size_t)((sign > 0 ? 0.01 : 0.99) * (double)(count - 1) + 0.5);
+    size_t last = sign > 0 ? rank : count - 1 - rank;
+    for (size_t i = 0; i <= last; i++)
+        kept[i] = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        float value = sign * values[i];
+        if (!(value < kept[last]))
+            continue;
+        size_t at = last;
+        for (; at > 0 && kept[at - 1] > value; at--)
+            kept[at] = kept[at - 1];
+        kept[at] = value;
+    }
+    return sign * kept[last];
 }
 
 void fs_profiler_finish(FsProfiler *profiler)
 {
     const FsNodeRecord *record = profiler->record;
     flush_all(profiler);
-    g_autofree float *known = g_new(float, record->buckets.count);
+    g_autofree float *known = g_new(float, record->buckets.count),
+                     *kept = g_new(float, record->buckets.count);
     for (size_t index = 0; index < record->series_count; index++) {
         FsSeriesRecord *series = &record->series[index];
         const FsDetail *detail = series->detail;
@@ -205,8 +224,8 @@ void fs_profiler_finish(FsProfiler *profiler)
             count += detail[i].cells > 0;
         }
         if (count > 0) {
-            series->low = series->origin + fs_quantile(known, count, 0.01);
-            series->high = series->origin + fs_quantile(known, count, 0.99);
+            series->low = series->origin + extreme_of(known, count, 1, kept);
+            series->high = series->origin + extreme_of(known, count, -1, kept);
         }
     }
 }

@@ -10,7 +10,8 @@ typedef struct FsProfiler FsProfiler;
 FsProfiler *fs_profiler_new(FsNodeRecord *record, int64_t from);
 void fs_profiler_free(FsProfiler *profiler);
 
-/* Also sets FS_PRESENT and FS_CHANGED in `signs`, which has a byte for each of the node's rows. */
+/* Also sets FS_PRESENT and FS_CHANGED in `signs`, which has a byte for each of the node's rows, or
+ * is NULL. */
 void fs_profiler_add(FsProfiler *profiler, const FsNodeBlock *node, uint8_t *signs);
 
 /* Completes the record's series. */
