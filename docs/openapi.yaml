@@ -11,7 +11,8 @@ info:
 
     A *score* of a node, place, metric or moment is the weight of its incidents, as in `scan`: 100 times
     the square of each one's score, shared among its metrics. Muted incidents weigh nothing. The metric
-    `(silent)` stands for nodes that stopped or froze. A *cell score* is the detector's, from 0 to 1.
+    `(silent)` stands for nodes that stopped or froze; a stored metric of that name is called `(silent){}`.
+    A *cell score* is the detector's, from 0 to 1.
 servers: [{url: "http://127.0.0.1:7411"}]
 security: [{}, {token: []}]
 

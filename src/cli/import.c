@@ -22,5 +22,6 @@ bool fs_command_import(int argc, char **argv, GError **error)
     if (!place)
         return fs_fail(error, FS_ERROR_USAGE, "name the store with --db");
     g_autoptr(FsShelf) shelf = fs_storing_open(&setup, place, FS_SHELF_CREATE, error);
-    return shelf && fs_storing_import(&setup, shelf, stdout, error);
+    g_autoptr(FsInput) input = shelf ? fs_storing_open_input(&setup, error) : NULL;
+    return input && fs_storing_import(&setup, input, shelf, stdout, error);
 }

@@ -140,8 +140,25 @@ typedef struct {
     FsScoringSetup *setup;
     const char *place;
     FsLibrary *library;
+    pthread_mutex_t using_store;
+    atomic_bool is_cancelled;
     GError *error;
 } Loading;
+
+static bool store(Loading *loading, FsInput *input, GError **error)
+{
+    if (input) {
+        g_autoptr(FsShelf) shelf = fs_shelf_open(loading->place, FS_SHELF_REOPEN, error);
+        if (!shelf || !fs_storing_import(loading->setup, input, shelf, stderr, error))
+            return false;
+    }
+    /* So that the first request finds the catalogue read. */
+    g_auto(FsReader) reader = {0};
+    if (!fs_reader_open(&reader, loading->library, error))
+        return false;
+    fs_library_set_loaded(loading->library);
+    return true;
+}
 
 static bool load(Loading *loading, GError **error)
 {
@@ -153,26 +170,35 @@ static bool load(Loading *loading, GError **error)
         if (!write_demo(demo, error))
             return false;
     }
-    if (setup->sources) {
-        g_autoptr(FsShelf) shelf = fs_shelf_open(loading->place, FS_SHELF_REOPEN, error);
-        if (!shelf || !fs_storing_import(setup, shelf, stderr, error))
-            return false;
-    }
+    g_autoptr(FsInput) input = setup->sources ? fs_storing_open_input(setup, error) : NULL;
+    if (setup->sources && !input)
+        return false;
+    pthread_mutex_lock(&loading->using_store);
+    bool done = store(loading, input, error);
+    pthread_mutex_unlock(&loading->using_store);
     if (demo)
         remove(demo);
-    /* So that the first request finds the catalogue read. */
-    g_auto(FsReader) reader = {0};
-    return fs_reader_open(&reader, loading->library, error);
+    return done;
 }
 
 static void *load_in_thread(void *data)
 {
     Loading *loading = data;
-    if (load(loading, &loading->error))
-        fs_library_set_loaded(loading->library);
-    else
+    if (!load(loading, &loading->error))
         kill(getpid(), SIGUSR1);
     return NULL;
+}
+
+/* Reading the sources may block for ever, so this waits only until the loader is out of the store,
+ * and keeps it out. Closing the store then removes it if it is new. */
+G_NORETURN static void cut_short(FsServer *server, Loading *loading, int signal_number)
+{
+    loading->is_cancelled = true;
+    pthread_mutex_lock(&loading->using_store);
+    fs_server_stop(server);
+    fs_library_free(loading->library);
+    remove_scratch(loading->given);
+    _exit(128 + signal_number);
 }
 
 static sigset_t ending_signals(void)
@@ -200,11 +226,8 @@ static bool run(FsServer *server, Loading *loading, const sigset_t *signals, GEr
     int number;
     while ((number = sigtimedwait(signals, NULL, &(struct timespec){.tv_sec = 1})) < 0)
         fs_server_tick(server);
-    if (number != SIGUSR1 && fs_library_is_loading(loading->library)) {
-        /* An import that is cut short stores nothing, so there is no need to wait for it. */
-        remove_scratch(loading->given);
-        _exit(128 + number);
-    }
+    if (number != SIGUSR1 && fs_library_is_loading(loading->library))
+        cut_short(server, loading, number);
     pthread_join(loader, NULL);
     if (loading->error)
         g_propagate_error(error, loading->error);
@@ -235,7 +258,10 @@ bool fs_command_serve(int argc, char **argv, GError **error)
     g_autoptr(FsLibrary) library = fs_library_new(shelf, &setup.scan, !given.db);
     FsServerOptions options = {library,           (const FsAsset *)assets->data,
                                given.scratch,     {given.token, (const char *const *)given.hosts},
-                               given.certificate, given.key};
+                               given.certificate, given.key,
+                               FS_TIME_LIMITS};
+    Loading loading = {&given, &setup, place, library, PTHREAD_MUTEX_INITIALIZER, false, NULL};
+    setup.scan.cancelled = &loading.is_cancelled;
     g_autoptr(FsServer) server = fs_server_start(listener, &options, error);
-    return server && run(server, &(Loading){&given, &setup, place, library, NULL}, &signals, error);
+    return server && run(server, &loading, &signals, error);
 }

@@ -2,6 +2,7 @@
 
 #include "pipeline/import.h"
 #include "pipeline/settings.h"
+#include "pipeline/upgrade.h"
 #include "report/report.h"
 #include "report/text.h"
 
@@ -9,32 +10,40 @@ FsShelf *fs_storing_open(FsScoringSetup *setup, const char *place, FsShelfAccess
                          GError **error)
 {
     g_autoptr(FsShelf) shelf = fs_shelf_open(place, access, error);
-    int64_t generation = 0;
-    if (!shelf || !fs_stored_settings(shelf, &setup->settings, &generation, error))
+    bool upgraded = false;
+    if (!shelf || !fs_upgrade(shelf, &upgraded, error))
+        return NULL;
+    if (upgraded)
+        fprintf(stderr, "Upgraded %s to store format %d.\n", place, FS_STORE_FORMAT);
+    if (!fs_settings_read(shelf, &setup->settings, error))
         return NULL;
     bool agreed =
-        generation == 0 ||
+        !setup->settings.zone ||
         (setup->scoring_given ? fs_settings_check(&setup->settings, &setup->scan, place, error)
                               : fs_settings_apply(&setup->settings, &setup->scan, error));
     return agreed ? g_steal_pointer(&shelf) : NULL;
 }
 
-static FsInput *import(const FsScoringSetup *setup, FsShelf *shelf, FsImported *imported,
-                       GError **error)
+FsInput *fs_storing_open_input(const FsScoringSetup *setup, GError **error)
 {
     g_autoptr(FsProgress) progress = fs_progress_new();
-    g_autoptr(FsInput) input = fs_setup_open_input(setup, NULL, progress, error);
-    FsScanOptions options = setup->scan;
-    options.progress = progress;
-    return input && fs_import(shelf, input, &options, imported, error) ? g_steal_pointer(&input)
-                                                                       : NULL;
+    return fs_setup_open_input(setup, NULL, progress, error);
 }
 
-bool fs_storing_import(const FsScoringSetup *setup, FsShelf *shelf, FILE *out, GError **error)
+static bool import(const FsScoringSetup *setup, FsInput *input, FsShelf *shelf,
+                   FsImported *imported, GError **error)
+{
+    g_autoptr(FsProgress) progress = fs_progress_new();
+    FsScanOptions options = setup->scan;
+    options.progress = progress;
+    return fs_import(shelf, input, &options, imported, error);
+}
+
+bool fs_storing_import(const FsScoringSetup *setup, FsInput *input, FsShelf *shelf, FILE *out,
+                       GError **error)
 {
     FsImported imported;
-    g_autoptr(FsInput) input = import(setup, shelf, &imported, error);
-    if (!input)
+    if (!import(setup, input, shelf, &imported, error))
         return false;
     char counts[4][FS_COUNT_TEXT_SIZE];
     fprintf(

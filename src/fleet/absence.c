@@ -38,10 +38,21 @@ static void spans_add(Spans *spans, int64_t start, int64_t end)
     g_array_append_val(spans->ends, end);
 }
 
+/* Most of a fleet starts and ends together, which leaves nothing to sort. */
+static void sort_times(GArray *times)
+{
+    for (size_t i = 1; i < times->len; i++) {
+        if (g_array_index(times, int64_t, i) < g_array_index(times, int64_t, i - 1)) {
+            g_array_sort(times, by_time);
+            return;
+        }
+    }
+}
+
 static void spans_sort(Spans *spans)
 {
-    g_array_sort(spans->starts, by_time);
-    g_array_sort(spans->ends, by_time);
+    sort_times(spans->starts);
+    sort_times(spans->ends);
 }
 
 static size_t count_until(const GArray *times, int64_t time)
@@ -59,12 +70,14 @@ static size_t covering(const Spans *spans, int64_t time)
     return count_until(spans->starts, time) - count_until(spans->ends, time);
 }
 
-static Spans lives_of(FsNodeRecord *const *nodes, size_t count)
+static Spans lives_of(const FsCensus *census)
 {
     Spans lives = spans_new();
-    for (size_t i = 0; i < count; i++)
-        if (fs_record_has_cells(nodes[i]))
-            spans_add(&lives, nodes[i]->first, nodes[i]->last + nodes[i]->step);
+    for (size_t i = 0; i < census->lives->len; i++) {
+        const FsLife *life = fs_census_life(census, i);
+        if (fs_life_has_cells(life))
+            spans_add(&lives, life->first, life->last + life->step);
+    }
     spans_sort(&lives);
     return lives;
 }
@@ -83,7 +96,7 @@ static Spans silences_of(FsNodeRecord *const *nodes, size_t count, FsForm form)
     return silences;
 }
 
-static bool was_retired(const FsNodeRecord *node, const Spans *cluster, int64_t absent_for)
+static bool was_retired(const FsLife *node, const Spans *cluster, int64_t absent_for)
 {
     int64_t stop = node->last + node->step, reach = MAX(HANDOVER, HANDOVER_CELLS * node->step);
     size_t size = cluster->starts->len;
@@ -99,31 +112,51 @@ static bool was_retired(const FsNodeRecord *node, const Spans *cluster, int64_t 
     return successors > 0 || transient || scaled_down;
 }
 
-static void add_final_stops(FsNodeRecord *const *nodes, size_t count, const Spans *fleet)
+/* The seconds for which it has been gone, or 0 if that is nothing unusual. */
+static int64_t final_absence(const FsLife *node, const Spans *fleet)
 {
-    g_auto(Spans) cluster = lives_of(nodes, count);
-    for (size_t i = 0; i < count; i++) {
-        FsNodeRecord *node = nodes[i];
-        int64_t stop = node->last + node->step;
-        /* Exports end at slightly different times, so the fleet's end is the middle one of those
-         * that were alive then, and the stop must be well before it. */
-        size_t alive = covering(fleet, node->last), gone = count_until(fleet->ends, node->last);
-        if (!fs_record_has_cells(node) || alive < 2)
-            continue;
-        int64_t end = g_array_index(fleet->ends, int64_t, gone + 3 * alive / 4);
-        if (end - stop < node->unusual_gap || was_retired(node, &cluster, end - stop))
-            continue;
-        int64_t cells = (end - stop) / node->step;
-        FsFinding finding = {.form = FS_STOP,
-                             .start = stop,
-                             .end = stop + (cells - 1) * node->step,
-                             .step = node->step,
-                             .unfinished = true,
-                             .cells_away = (uint32_t)MIN(cells, INT32_MAX),
-                             .alarm = 1,
-                             .sketch = node->last_sketch};
-        g_array_append_val(node->findings, finding);
+    int64_t stop = node->last + node->step;
+    if (!fs_life_has_cells(node) ||
+        g_array_index(fleet->ends, int64_t, fleet->ends->len - 1) - stop < node->unusual_gap)
+        return 0;
+    /* Exports end at slightly different times, so the fleet's end is the middle one of those that
+     * were alive then, and the stop must be well before it. */
+    size_t alive = covering(fleet, node->last), gone = count_until(fleet->ends, node->last);
+    if (alive < 2)
+        return 0;
+    int64_t end = g_array_index(fleet->ends, int64_t, gone + 3 * alive / 4);
+    return end - stop < node->unusual_gap ? 0 : end - stop;
+}
+
+GArray *fs_find_final_stops(const FsCensus *fleet, const GPtrArray *clusters)
+{
+    GArray *stops = g_array_new(false, false, sizeof(FsFinalStop));
+    g_auto(Spans) lives = lives_of(fleet);
+    for (size_t i = 0; i < clusters->len; i++) {
+        const FsCensus *census = clusters->pdata[i];
+        g_auto(Spans) cluster = lives_of(census);
+        for (size_t j = 0; j < census->lives->len; j++) {
+            const FsLife *node = fs_census_life(census, j);
+            int64_t absence = final_absence(node, &lives);
+            if (absence > 0 && !was_retired(node, &cluster, absence))
+                g_array_append_val(stops, ((FsFinalStop){i, j, absence / node->step}));
+        }
     }
+    return stops;
+}
+
+static void add_final_stop(const GPtrArray *clusters, FsFinalStop stop)
+{
+    FsNodeRecord *node = ((const FsCensus *)clusters->pdata[stop.cluster])->nodes->pdata[stop.node];
+    FsFinding finding = {.form = FS_STOP,
+                         .start = node->last + node->step,
+                         .end = node->last + stop.cells * node->step,
+                         .step = node->step,
+                         .unfinished = true,
+                         .cells_away = (uint32_t)MIN(stop.cells, INT32_MAX),
+                         .alarm = 1,
+                         .sketch = node->last_sketch};
+    g_array_append_val(node->findings, finding);
 }
 
 /* Fills in the peers, or returns false if nearly all nodes share the silence. */
@@ -158,15 +191,16 @@ static int64_t blackout_seconds(const Spans *lives, const Spans *gaps)
     return seconds;
 }
 
-int64_t fs_judge_absences(FsNodeRecord *const *nodes, size_t count)
+int64_t fs_judge_absences(const FsCensus *fleet, const GPtrArray *clusters, const GArray *stops,
+                          const GPtrArray *records)
 {
-    g_auto(Spans) lives = lives_of(nodes, count);
+    FsNodeRecord *const *nodes = (FsNodeRecord *const *)records->pdata;
+    size_t count = records->len;
+    g_auto(Spans) lives = lives_of(fleet);
     g_auto(Spans) gaps = silences_of(nodes, count, FS_STOP);
     g_auto(Spans) freezes = silences_of(nodes, count, FS_FREEZE);
-    for (size_t first = 0, size; first < count; first += size) {
-        size = fs_cluster_size(nodes + first, count - first);
-        add_final_stops(nodes + first, size, &lives);
-    }
+    for (size_t i = 0; i < stops->len; i++)
+        add_final_stop(clusters, g_array_index(stops, FsFinalStop, i));
     for (size_t i = 0; i < count; i++) {
         guint kept = 0;
         for (size_t j = 0; j < nodes[i]->findings->len; j++) {

@@ -22,13 +22,11 @@ static Class class_of(const FsFinding *finding)
                    half_octaves(finding->size / SMALLEST_SIZE, SIZES)};
 }
 
-void fs_mark_commonplace(FsNodeRecord *const *nodes, size_t count)
+void fs_mark_commonplace(const FsCensus *fleet, FsNodeRecord *const *nodes, size_t count)
 {
     size_t counts[LENGTHS + 1][SIZES + 1] = {0};
     g_autoptr(GHashTable) moments = g_hash_table_new(NULL, NULL);
-    int64_t span = 0;
     for (size_t i = 0; i < count; i++) {
-        span = MAX(span, nodes[i]->last - nodes[i]->first);
         for (size_t j = 0; j < nodes[i]->findings->len; j++) {
             const FsFinding *finding = fs_record_finding(nodes[i], j);
             if (finding->form != FS_EXCURSION)
@@ -46,6 +44,9 @@ void fs_mark_commonplace(FsNodeRecord *const *nodes, size_t count)
             counts[length][size] +=
                 counts[length + 1][size] + counts[length][size + 1] - counts[length + 1][size + 1];
 
+    int64_t span = 0;
+    for (size_t i = 0; i < fleet->lives->len; i++)
+        span = MAX(span, fs_census_life(fleet, i)->last - fs_census_life(fleet, i)->first);
     size_t crowd = (size_t)MAX(COMPANY_PER_DAY * span / FS_DAY, LEAST_COMPANY);
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < nodes[i]->findings->len; j++) {

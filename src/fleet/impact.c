@@ -16,50 +16,17 @@
 
 #define BUSY_SHARE 0.9
 
-typedef struct {
-    double low, width;
-    GArray *highs; /* of float, from `origin` */
-    double origin;
-} Range;
-
-static void range_free(void *data)
+static double width_of(const FsCensus *census, const char *metric)
 {
-    g_array_unref(((Range *)data)->highs);
-    g_free(data);
-}
-
-/* From a metric to its Range. */
-static GHashTable *ranges_of(FsNodeRecord *const *nodes, size_t count)
-{
-    GHashTable *ranges = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, range_free);
-    for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; j < nodes[i]->series_count; j++) {
-            const FsSeriesRecord *series = &nodes[i]->series[j];
-            if (isnan(series->low))
-                continue;
-            Range *range = g_hash_table_lookup(ranges, series->metric);
-            if (!range) {
-                range = g_new(Range, 1);
-                *range = (Range){series->low, NAN, g_array_new(false, false, sizeof(float)),
-                                 series->low};
-                g_hash_table_insert(ranges, series->metric, range);
-            }
-            range->low = fmin(range->low, series->low);
-            float high = (float)CLAMP(series->high - range->origin, -FLT_MAX, FLT_MAX);
-            g_array_append_val(range->highs, high);
-        }
-    }
-    return ranges;
-}
-
-static double width_of(GHashTable *ranges, const char *metric)
-{
-    Range *range = g_hash_table_lookup(ranges, metric);
-    if (isnan(range->width))
-        range->width =
-            fmax(range->origin - range->low +
-                     fs_quantile((float *)range->highs->data, range->highs->len, BUSY_SHARE),
-                 0);
+    FsRange *range = g_hash_table_lookup(census->by_metric, metric);
+    if (!isnan(range->width))
+        return range->width;
+    g_autofree float *highs = g_new(float, range->highs->len);
+    for (size_t i = 0; i < range->highs->len; i++)
+        highs[i] = (float)CLAMP(g_array_index(range->highs, double, i) - range->first_low, -FLT_MAX,
+                                FLT_MAX);
+    range->width =
+        fmax(range->first_low - range->low + fs_quantile(highs, range->highs->len, BUSY_SHARE), 0);
     return range->width;
 }
 
@@ -68,8 +35,8 @@ static double saturate(double value, double half)
     return value > 0 ? 1 / (1 + half / value) : 0;
 }
 
-static float size_of(const FsFinding *finding, const char *metric, GHashTable *cluster,
-                     GHashTable *fleet)
+static float size_of(const FsFinding *finding, const char *metric, const FsCensus *cluster,
+                     const FsCensus *fleet)
 {
     /* A cluster of small machines has its own scale, but an idle one gets no say. */
     double wide = width_of(fleet, metric);
@@ -98,22 +65,19 @@ static double impact_of(const FsFinding *finding)
     return sqrt((double)finding->alarm) * importance * (0.2 + 0.8 * lasting) * (0.1 + 0.9 * rarity);
 }
 
-void fs_weigh_findings(FsNodeRecord *const *nodes, size_t count)
+void fs_weigh_findings(const FsCensus *fleet, const FsCensus *cluster)
 {
-    g_autoptr(GHashTable) fleet = ranges_of(nodes, count);
-    for (size_t first = 0, size; first < count; first += size) {
-        size = fs_cluster_size(nodes + first, count - first);
-        g_autoptr(GHashTable) cluster =
-            size == count ? g_hash_table_ref(fleet) : ranges_of(nodes + first, size);
-        for (size_t i = first; i < first + size; i++) {
-            fs_count_like_findings(nodes[i]);
-            for (size_t j = 0; j < nodes[i]->findings->len; j++) {
-                FsFinding *finding = fs_record_finding(nodes[i], j);
-                if (!fs_form_is_silence(finding->form))
-                    finding->size =
-                        size_of(finding, nodes[i]->series[finding->series].metric, cluster, fleet);
-                finding->impact = (float)impact_of(finding);
-            }
+    for (size_t i = 0; i < cluster->nodes->len; i++) {
+        FsNodeRecord *node = cluster->nodes->pdata[i];
+        if (!node)
+            continue;
+        fs_count_like_findings(node);
+        for (size_t j = 0; j < node->findings->len; j++) {
+            FsFinding *finding = fs_record_finding(node, j);
+            if (!fs_form_is_silence(finding->form))
+                finding->size =
+                    size_of(finding, node->series[finding->series].metric, cluster, fleet);
+            finding->impact = (float)impact_of(finding);
         }
     }
 }

@@ -1,6 +1,5 @@
 #include "fleet/ranking.h"
 
-#include "fleet/absence.h"
 #include "fleet/commonplace.h"
 #include "fleet/events.h"
 #include "fleet/impact.h"
@@ -19,21 +18,45 @@ static int by_gravity(const void *left, const void *right)
     return (a->score < b->score) - (a->score > b->score);
 }
 
+FsRanking fs_rank_census(const FsCensus *fleet, const GPtrArray *clusters, const GArray *stops,
+                         int64_t from)
+{
+    FsRanking ranking = {.nodes = g_ptr_array_new(),
+                         .incidents = fs_incidents_new(),
+                         .extent = fs_census_extent(fleet)};
+    for (guint i = 0; i < clusters->len; i++) {
+        const GPtrArray *nodes = ((const FsCensus *)clusters->pdata[i])->nodes;
+        for (guint j = 0; j < nodes->len; j++)
+            if (nodes->pdata[j])
+                g_ptr_array_add(ranking.nodes, nodes->pdata[j]);
+    }
+    ranking.blackout = fs_judge_absences(fleet, clusters, stops, ranking.nodes);
+    for (guint i = 0; i < clusters->len; i++)
+        fs_weigh_findings(fleet, clusters->pdata[i]);
+    fs_mark_commonplace(fleet, (FsNodeRecord **)ranking.nodes->pdata, ranking.nodes->len);
+    for (guint i = 0; i < ranking.nodes->len; i++)
+        fs_incidents_gather(ranking.nodes->pdata[i], from, ranking.incidents);
+    g_array_sort(ranking.incidents, by_gravity);
+    ranking.events = fs_link_events(ranking.incidents);
+    return ranking;
+}
+
 FsRanking fs_rank(GPtrArray *records, int64_t from)
 {
     FsNodeRecord **nodes = (FsNodeRecord **)records->pdata;
-    FsRanking ranking = {.nodes = records,
-                         .incidents = fs_incidents_new(),
-                         .blackout = fs_judge_absences(nodes, records->len)};
-    fs_weigh_findings(nodes, records->len);
-    fs_mark_commonplace(nodes, records->len);
-    for (guint i = 0; i < records->len; i++) {
-        fs_incidents_gather(nodes[i], from, ranking.incidents);
-        /* Mean scores order the calm nodes. */
-        nodes[i]->score = fs_record_mean_score(nodes[i]);
+    g_autoptr(GPtrArray) clusters = g_ptr_array_new_with_free_func((GDestroyNotify)fs_census_free);
+    for (size_t first = 0, size; first < records->len; first += size) {
+        size = fs_cluster_size(nodes + first, records->len - first);
+        g_ptr_array_add(clusters, fs_census_of(nodes + first, size));
     }
-    g_array_sort(ranking.incidents, by_gravity);
-    ranking.events = fs_link_events(ranking.incidents);
+    g_autoptr(FsCensus) fleet = fs_census_sum(clusters);
+    g_autoptr(GArray) stops = fs_find_final_stops(fleet, clusters);
+    FsRanking ranking = fs_rank_census(fleet, clusters, stops, from);
+    g_ptr_array_unref(ranking.nodes);
+    ranking.nodes = records;
+    /* Mean scores order the calm nodes. */
+    for (guint i = 0; i < records->len; i++)
+        nodes[i]->score = fs_record_mean_score(nodes[i]);
     for (guint i = 0; i < ranking.incidents->len; i++) {
         const FsIncident *incident = &g_array_index(ranking.incidents, FsIncident, i);
         ((FsNodeRecord *)incident->node)->score += fs_incident_weight(incident);

@@ -116,28 +116,6 @@ void fs_record_free(FsNodeRecord *record)
     g_free(record);
 }
 
-FsExtent fs_records_extent(const GPtrArray *records)
-{
-    FsExtent extent = {.first = INT64_MAX, .last = INT64_MIN};
-    g_autoptr(GHashTable) votes = g_hash_table_new(g_int64_hash, g_int64_equal);
-    size_t most_votes = 0;
-    for (size_t i = 0; i < records->len; i++) {
-        FsNodeRecord *node = records->pdata[i];
-        extent.series += node->series_count;
-        for (size_t j = 0; j < node->series_count; j++) {
-            int64_t *step = &node->series[j].step;
-            size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(votes, step)) + 1;
-            g_hash_table_insert(votes, step, GSIZE_TO_POINTER(count));
-            if (count > most_votes || (count == most_votes && *step < extent.step))
-                most_votes = count, extent.step = *step;
-        }
-        if (fs_record_has_cells(node))
-            extent.first = MIN(extent.first, node->first),
-            extent.last = MAX(extent.last, node->last);
-    }
-    return extent;
-}
-
 double fs_record_mean_score(const FsNodeRecord *record)
 {
     double sum = 0;

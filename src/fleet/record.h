@@ -67,15 +67,6 @@ void fs_record_drop_profiles(FsNodeRecord *record);
 void fs_record_free(FsNodeRecord *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsNodeRecord, fs_record_free)
 
-typedef struct {
-    size_t series;
-    int64_t step; /* that of most series */
-    int64_t first,
-        last; /* the starts of the first and last cell; `last` is less if there is none */
-} FsExtent;
-
-FsExtent fs_records_extent(const GPtrArray *records);
-
 /* Over its series. */
 double fs_record_mean_score(const FsNodeRecord *record);
 
@@ -88,11 +79,6 @@ static inline float fs_detail_spread(FsDetail detail)
 
 /* For g_ptr_array_sort: by data centre, cluster and name. */
 int fs_record_by_place(const void *left, const void *right);
-
-static inline bool fs_record_has_cells(const FsNodeRecord *record)
-{
-    return record->last >= record->first;
-}
 
 static inline FsFinding *fs_record_finding(const FsNodeRecord *record, size_t index)
 {

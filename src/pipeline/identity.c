@@ -1,7 +1,7 @@
 #include "pipeline/identity.h"
 
 typedef struct {
-    size_t node;
+    const char *node;
     int64_t start, end; /* past its last cell */
     FsStoredIncident *incident;
 } Span;
@@ -9,9 +9,8 @@ typedef struct {
 static int by_node_and_start(const void *left, const void *right)
 {
     const Span *a = left, *b = right;
-    if (a->node != b->node)
-        return a->node < b->node ? -1 : 1;
-    return (a->start > b->start) - (a->start < b->start);
+    int order = strcmp(a->node, b->node);
+    return order ? order : (a->start > b->start) - (a->start < b->start);
 }
 
 static GArray *spans_of(GArray *incidents)
@@ -20,7 +19,8 @@ static GArray *spans_of(GArray *incidents)
     for (size_t i = 0; i < incidents->len; i++) {
         FsStoredIncident *one = &g_array_index(incidents, FsStoredIncident, i);
         int64_t end = one->incident.end + fs_incident_lead(&one->incident)->step;
-        g_array_append_val(spans, ((Span){one->node, one->incident.start, end, one}));
+        g_array_append_val(spans,
+                           ((Span){one->incident.node->name, one->incident.start, end, one}));
     }
     g_array_sort(spans, by_node_and_start);
     return spans;
@@ -53,13 +53,15 @@ static GArray *overlapping_pairs(const GArray *olds, const GArray *news, GHashTa
     const Span *old = (const Span *)olds->data, *now = (const Span *)news->data;
     for (size_t i = 0, j = 0; i < olds->len && j < news->len;) {
         if (by_node_and_start(&old[i], &now[j]) <= 0) {
-            for (size_t k = j;
-                 k < news->len && now[k].node == old[i].node && now[k].start < old[i].end; k++)
+            for (size_t k = j; k < news->len && g_str_equal(now[k].node, old[i].node) &&
+                               now[k].start < old[i].end;
+                 k++)
                 add_pair(pairs, &old[i], &now[k], marked);
             i++;
         } else {
-            for (size_t k = i;
-                 k < olds->len && old[k].node == now[j].node && old[k].start < now[j].end; k++)
+            for (size_t k = i; k < olds->len && g_str_equal(old[k].node, now[j].node) &&
+                               old[k].start < now[j].end;
+                 k++)
                 add_pair(pairs, &old[k], &now[j], marked);
             j++;
         }
@@ -76,11 +78,11 @@ static int by_claim(const void *left, const void *right)
     return (a->unlikeness > b->unlikeness) - (a->unlikeness < b->unlikeness);
 }
 
-static void inherit_ids(const FsStored *stored, GArray *incidents)
+static void inherit_ids(const FsIncidentList *stored, const GArray *marks, GArray *incidents)
 {
     g_autoptr(GHashTable) marked = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (size_t i = 0; i < stored->marks->len; i++)
-        g_hash_table_add(marked, &g_array_index(stored->marks, FsMark, i).incident);
+    for (size_t i = 0; i < marks->len; i++)
+        g_hash_table_add(marked, &g_array_index(marks, FsMark, i).incident);
     g_autoptr(GArray) olds = spans_of(stored->incidents), news = spans_of(incidents);
     g_autoptr(GArray) pairs = overlapping_pairs(olds, news, marked);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
@@ -92,15 +94,13 @@ static void inherit_ids(const FsStored *stored, GArray *incidents)
     }
 }
 
-GArray *fs_identify_incidents(FsStored *stored, const GArray *incidents)
+GArray *fs_identify_incidents(FsIncidentList *stored, const GArray *marks, const GArray *incidents)
 {
     GArray *identified = g_array_sized_new(false, false, sizeof(FsStoredIncident), incidents->len);
-    for (size_t i = 0; i < incidents->len; i++) {
-        const FsIncident *incident = &g_array_index(incidents, FsIncident, i);
-        const FsStoredNode *node = g_hash_table_lookup(stored->by_name, incident->node->name);
-        g_array_append_val(identified, ((FsStoredIncident){*incident, 0, node->index}));
-    }
-    inherit_ids(stored, identified);
+    for (size_t i = 0; i < incidents->len; i++)
+        g_array_append_val(
+            identified, ((FsStoredIncident){.incident = g_array_index(incidents, FsIncident, i)}));
+    inherit_ids(stored, marks, identified);
 
     FsStoredIncident *all = (FsStoredIncident *)identified->data;
     g_autofree uint32_t *least_ids = g_new0(uint32_t, identified->len + 1);

@@ -1,8 +1,29 @@
 #include "pipeline/loads.h"
 
 #include "base/cpu.h"
+#include "fleet/peers.h"
 
-enum { LOAD_SERIES = 2 * FS_MOST_LANES, LOAD_BYTES = 16 << 20 };
+enum { LOAD_SERIES = 2 * FS_MOST_LANES, LOAD_BYTES = 16 << 20, WAVE_SERIES = 8192 };
+
+static bool starts_cluster(const FsInput *input, size_t index)
+{
+    const FsInputEntry *entry = fs_input_entry(input, index),
+                       *before = fs_input_entry(input, index - 1);
+    return !g_str_equal(entry->cluster, before->cluster) ||
+           !g_str_equal(entry->datacenter, before->datacenter);
+}
+
+size_t fs_wave_end(const FsInput *input, size_t first)
+{
+    size_t end = first, last_start = first;
+    for (size_t series = 0; end < fs_input_count(input); end++) {
+        last_start = end > first && starts_cluster(input, end) ? end : last_start;
+        if (series >= (last_start == end ? WAVE_SERIES : FS_MOST_COMPARED))
+            return last_start > first ? last_start : end;
+        series += MAX(fs_input_entry(input, end)->series, 1);
+    }
+    return end;
+}
 
 static size_t load_end(const FsInput *input, size_t first, size_t limit)
 {

@@ -8,6 +8,10 @@ typedef struct {
     GPtrArray *results; /* for the job to fill */
 } FsLoad;
 
+/* The end of the entries from `first` on whose profiles are in memory together: a few whole
+ * clusters, or as much of one as is compared at once. */
+size_t fs_wave_end(const FsInput *input, size_t first);
+
 /* FsLoad for the entries from `first` and before `end`. Each has enough series to fill the vector
  * lanes well, unless that would leave some of so many threads idle. */
 GArray *fs_plan_loads(const FsInput *input, size_t first, size_t end, int threads);

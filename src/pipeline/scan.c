@@ -10,8 +10,6 @@
 #include "fleet/watch.h"
 #include "pipeline/loads.h"
 
-enum { WAVE_SERIES = 8192 };
-
 typedef struct {
     FsInput *input;
     const FsScanOptions *options;
@@ -82,22 +80,6 @@ static bool run_job(size_t index, void *context, GError **error)
                                           wave->options->cells.name, g_strerror(failure)));
 }
 
-static size_t wave_end(const FsInput *input, size_t first)
-{
-    size_t end = first, series = 0;
-    for (; end < fs_input_count(input) && series < FS_MOST_COMPARED; end++) {
-        const FsInputEntry *entry = fs_input_entry(input, end);
-        if (series >= WAVE_SERIES) {
-            const FsInputEntry *before = fs_input_entry(input, end - 1);
-            if (!g_str_equal(entry->cluster, before->cluster) ||
-                !g_str_equal(entry->datacenter, before->datacenter))
-                break;
-        }
-        series += MAX(entry->series, 1);
-    }
-    return end;
-}
-
 typedef struct {
     FsNodeRecord **nodes;
     GArray *bounds; /* of size_t: where each cluster starts, and where the last ends */
@@ -147,7 +129,7 @@ bool fs_scan(FsInput *input, const FsScanOptions *options, FsRanking *ranking, G
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)fs_record_free);
     fs_progress_begin(options->progress, "Scoring", fs_input_count(input));
     for (size_t first = 0, end; first < fs_input_count(input); first = end) {
-        end = wave_end(input, first);
+        end = fs_wave_end(input, first);
         if (!run_wave(input, options, first, end, records, error))
             return false;
     }

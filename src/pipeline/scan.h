@@ -1,6 +1,7 @@
 /* Both stages for a whole input: from its nodes to ranked incidents. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "fleet/ranking.h"
@@ -17,6 +18,7 @@ typedef struct {
     int64_t from; /* seconds; what ends earlier is learnt from but not reported */
     int threads;
     FsProgress *progress;
+    const atomic_bool *cancelled; /* or NULL; once it is set, an import fails soon */
 
     /* If `file` is not NULL, it gets every block's text, node by node. */
     struct {

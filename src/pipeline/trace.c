@@ -1,8 +1,7 @@
 #include "pipeline/trace.h"
 
 #include "fleet/profiler.h"
-#include "pipeline/update.h"
-#include "store/rollups.h"
+#include "pipeline/recall.h"
 #include "store/samples.h"
 
 /* Scoring this many takes some milliseconds. Any number of series may have the fewer rows. */
@@ -58,8 +57,7 @@ static void visit_block(const FsNodeBlock *block, void *context)
     const Tracing *tracing = context;
     for (size_t i = 0; i < block->series && tracing->frame.hold_from < tracing->frame.hold_to; i++)
         hold_course(tracing, block->columns[i], &tracing->bases[i]);
-    g_autofree uint8_t *signs = g_new0(uint8_t, block->rows + 1);
-    fs_profiler_add(tracing->profiler, block, signs);
+    fs_profiler_add(tracing->profiler, block, NULL);
 }
 
 static void play(FsScoringTask *task, int64_t from, int64_t to, const FsScoringOptions *options,
@@ -102,11 +100,11 @@ static bool replay(FsShelf *shelf, const FsStoredNode *stored, const uint32_t *w
     return true;
 }
 
-static bool pour(FsShelf *shelf, const FsNodeRecord *stored, const uint32_t *wanted, size_t count,
-                 FsProfiler *profiler, GError **error)
+static bool pour(FsShelf *shelf, const FsStoredNode *node, const uint32_t *wanted, size_t count,
+                 FsProfiler *profiler, const FsScoringOptions *options, GError **error)
 {
-    g_autoptr(FsNodeRecord) profile = fs_record_like(stored, wanted, count);
-    if (!fs_profile_read(shelf, stored, wanted, true, profile, error))
+    g_autoptr(FsNodeRecord) profile = fs_record_like(node->record, wanted, count);
+    if (!fs_recall_profiles(shelf, &(FsRecall){node, wanted, profile}, 1, true, options, error))
         return false;
     fs_profiler_pour(profiler, profile, INT64_MAX);
     return true;
@@ -126,9 +124,10 @@ FsNodeRecord *fs_trace(FsShelf *shelf, const FsStoredNode *node, const uint32_t 
 
     FsProfiler *profiler = fs_profiler_new(trace, FS_ALL_TIME);
     g_autofree float *bases = g_new0(float, count + 1);
-    bool done = count == 0 || (replays ? replay(shelf, node, wanted, trace,
-                                                &(Tracing){profiler, frame, bases}, options, error)
-                                       : pour(shelf, stored, wanted, count, profiler, error));
+    bool done =
+        count == 0 || (replays ? replay(shelf, node, wanted, trace,
+                                        &(Tracing){profiler, frame, bases}, options, error)
+                               : pour(shelf, node, wanted, count, profiler, options, error));
     fs_profiler_finish(profiler);
     fs_profiler_free(profiler);
     return done ? g_steal_pointer(&trace) : NULL;

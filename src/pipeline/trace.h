@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/scoring.h"
-#include "store/stored.h"
+#include "store/nodes.h"
 
 typedef struct {
     int64_t from, to;    /* seconds */
@@ -19,7 +19,7 @@ typedef struct {
 FsBuckets fs_frame_axis(FsFrame frame, int64_t grain);
 
 /* A record of the wanted series, whose buckets are the axis, with profiles and detail. A short
- * range is scored again from a checkpoint; a long one comes from the stored profile, and is no
+ * range is scored again from a checkpoint; a long one comes from the node's profile, and is no
  * finer. */
 FsNodeRecord *fs_trace(FsShelf *shelf, const FsStoredNode *node, const uint32_t *wanted,
                        size_t count, FsFrame frame, const FsScoringOptions *options,

@@ -4,6 +4,7 @@
 
 #include "fleet/partners.h"
 #include "fleet/watch.h"
+#include "pipeline/recall.h"
 #include "series/overlay.h"
 #include "series/step.h"
 #include "store/rollups.h"
@@ -16,7 +17,7 @@ typedef struct {
     const FsNode *node; /* the samples to score */
     FsNode *merged;     /* the same, if there were stored ones */
     FsMoves *unread;    /* for each stored series, its moves outside those samples */
-    FsStoredNode *result;
+    FsStoredNode *old, *result;
     FsGridCursor *cursors;
     FsWatch *watch;
     GByteArray *state;
@@ -29,6 +30,7 @@ static void update_clear(void *data)
     Update *update = data;
     if (update->watch)
         fs_record_free(fs_watch_finish(update->watch));
+    fs_stored_node_free(update->old);
     fs_stored_node_free(update->result);
     fs_node_free(update->merged);
     g_free(update->unread);
@@ -36,19 +38,11 @@ static void update_clear(void *data)
     g_byte_array_unref(update->state);
 }
 
-FsGridCursor *fs_stored_cursors(const FsNode *node, const FsNodeRecord *record)
+void fs_updated_free(FsUpdated *updated)
 {
-    FsGridCursor *cursors = g_new(FsGridCursor, record->series_count);
-    for (size_t i = 0; i < record->series_count; i++) {
-        const FsSeriesRecord *series = &record->series[i];
-        cursors[i] = (FsGridCursor){.series = &g_array_index(node->series, FsSeries, i),
-                                    .step = series->step,
-                                    .is_counter = series->is_counter,
-                                    .is_sparse = series->is_sparse,
-                                    .origin = series->origin};
-        fs_grid_confine(&cursors[i], FS_ALL_TIME, -FS_ALL_TIME);
-    }
-    return cursors;
+    fs_stored_node_free(updated->before);
+    fs_stored_node_free(updated->now);
+    g_free(updated);
 }
 
 static int64_t earliest_sample(const FsNode *node, int64_t from)
@@ -175,10 +169,12 @@ static void start_anew(Update *update, const FsScanOptions *options)
     }
 }
 
-/* The chunk to score again from, for a change at that time. */
+/* The chunk to score again from, for a change at that time. Resuming takes the earlier profile. */
 static size_t restart_for(const FsStoredNode *old, int64_t time)
 {
-    return time <= old->settled ? 0 : fs_checkpoint_before(old, fs_chunk_of(old, time));
+    return time <= old->settled || !old->has_profile
+               ? 0
+               : fs_checkpoint_before(old, fs_chunk_of(old, time));
 }
 
 /* Leaves `watch` NULL if nothing changes. */
@@ -228,7 +224,9 @@ static bool prepare(Update *update, const FsUpdating *updating, const FsNode *ad
                     uint64_t *samples, GError **error)
 {
     *update = (Update){.node = added, .result = fs_stored_node_new(), .state = g_byte_array_new()};
-    const FsStoredNode *old = g_hash_table_lookup(updating->stored->by_name, added->name);
+    if (!fs_stored_node_find(updating->shelf, added->name, &update->old, error))
+        return false;
+    const FsStoredNode *old = update->old;
     if (!old) {
         start_anew(update, updating->options);
         return write_chunks(update, updating->shelf, FS_ALL_TIME, samples, error);
@@ -275,12 +273,30 @@ static bool score(GArray *updates, const FsUpdating *updating, GError **error)
                 continue;
             if (!begin_chunk(update, updating->shelf, error))
                 return false;
-            tasks[count++] =
-                (FsScoringTask){update->node, update->cursors, update->watch, update->state};
+            bool needs_state =
+                update->state->len > 0 || update->next_chunk < update->result->chunks->len;
+            tasks[count++] = (FsScoringTask){update->node, update->cursors, update->watch,
+                                             needs_state ? update->state : NULL};
         }
         fs_score_nodes(tasks, count, &updating->options->scoring, visit_block);
     }
     return true;
+}
+
+/* A profile is stored only if it is much shorter than the history. Else it would outweigh the
+ * samples, and scoring those again takes about as long as reading it. */
+static bool finish(Update *update, FsShelf *shelf, GError **error)
+{
+    uint64_t rows = fs_watch_rows(update->watch);
+    FsStoredNode *result = update->result;
+    FsNodeRecord *record = result->record = fs_watch_finish(g_steal_pointer(&update->watch));
+    fs_compare_partners(record);
+    result->has_profile = rows > CHECKPOINT_ROWS && 2 * rows > 5 * record->buckets.count;
+    bool done = result->has_profile ? fs_profile_write(shelf, record, error)
+                                    : !update->old || !update->old->has_profile ||
+                                          fs_profile_remove(shelf, record, error);
+    fs_record_drop_detail(record);
+    return done;
 }
 
 bool fs_update_nodes(const FsUpdating *updating, const GPtrArray *nodes, GPtrArray *updated,
@@ -299,13 +315,10 @@ bool fs_update_nodes(const FsUpdating *updating, const GPtrArray *nodes, GPtrArr
         Update *update = &g_array_index(updates, Update, i);
         if (!update->watch)
             continue;
-        FsNodeRecord *record = update->result->record =
-            fs_watch_finish(g_steal_pointer(&update->watch));
-        fs_compare_partners(record);
-        if (!fs_profile_write(updating->shelf, record, error))
+        if (!finish(update, updating->shelf, error))
             return false;
-        fs_record_drop_profiles(record);
-        g_ptr_array_add(updated, g_steal_pointer(&update->result));
+        FsUpdated change = {g_steal_pointer(&update->old), g_steal_pointer(&update->result)};
+        g_ptr_array_add(updated, g_memdup2(&change, sizeof change));
     }
     return true;
 }

@@ -5,19 +5,21 @@
 #pragma once
 
 #include "pipeline/scan.h"
-#include "store/stored.h"
+#include "store/nodes.h"
 
 typedef struct {
     FsShelf *shelf;
-    const FsStored *stored;
     const FsScanOptions *options;
 } FsUpdating;
 
-/* Writes the samples, checkpoints and profiles of the nodes that change, and appends each as a new
- * FsStoredNode that is yet to meet its peers. Adds to `samples` those that were new or different.
- */
+typedef struct {
+    FsStoredNode *before; /* NULL for a new node */
+    FsStoredNode *now;    /* with its means and alarms; yet to meet its peers and be written */
+} FsUpdated;
+
+void fs_updated_free(FsUpdated *updated);
+
+/* Writes the samples, checkpoints and profiles of the nodes that change, and appends an FsUpdated
+ * for each. Adds to `samples` those that were new or different. */
 bool fs_update_nodes(const FsUpdating *updating, const GPtrArray *nodes, GPtrArray *updated,
                      uint64_t *samples, GError **error);
-
-/* Cursors over all of a node's samples, with the steps and origins of its record. */
-FsGridCursor *fs_stored_cursors(const FsNode *node, const FsNodeRecord *record);

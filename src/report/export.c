@@ -8,13 +8,16 @@
 #include "base/relay.h"
 #include "input/column_names.h"
 #include "report/text.h"
+#include "store/format_1.h"
+#include "store/overview.h"
 #include "store/samples.h"
 
 enum { STAMP_SIZE = FS_TIME_TEXT_SIZE + 10 };
 
 typedef struct {
     FsShelf *shelf;
-    const FsStored *stored;
+    GArray *members;      /* of FsMember, in order of arrival */
+    const FsFormat1 *old; /* in their place, for a store that is not upgraded */
     bool has_places, has_units;
     FsRelay *relay;
 } Export;
@@ -94,13 +97,24 @@ static void append_rows(const Export *export, const FsNode *node, size_t job, GS
     }
 }
 
+/* Sets `own` to the node if it had to be read. */
+static const FsStoredNode *node_at(const Export *export, size_t index, FsStoredNode **own,
+                                   GError **error)
+{
+    if (export->old)
+        return export->old->nodes->pdata[index];
+    return *own = fs_stored_node_read(export->shelf,
+                                      g_array_index(export->members, FsMember, index).name, error);
+}
+
 static bool export_node(size_t index, void *context, GError **error)
 {
     const Export *export = context;
-    const FsStoredNode *stored = export->stored->nodes->pdata[index];
+    g_autoptr(FsStoredNode) own = NULL;
+    const FsStoredNode *stored = node_at(export, index, &own, error);
     g_autoptr(GString) text = g_string_new(NULL);
-    bool done = true;
-    for (size_t chunk = 0; chunk < stored->chunks->len && done; chunk++) {
+    bool done = stored;
+    for (size_t chunk = 0; done && chunk < stored->chunks->len; chunk++) {
         g_autoptr(FsNode) node =
             fs_samples_read(export->shelf, stored, chunk, chunk + 1, NULL, 0, error);
         if ((done = node))
@@ -111,21 +125,52 @@ static bool export_node(size_t index, void *context, GError **error)
                                         g_strerror(failure)));
 }
 
-bool fs_export(FsShelf *shelf, int threads, FILE *out, GError **error)
+static bool export_nodes(Export export, size_t count, int threads, FILE *out, GError **error)
 {
-    g_autoptr(FsStored) stored =
-        shelf->to->begin(shelf, false, error) ? fs_stored_load(shelf, error) : NULL;
-    if (!stored)
-        return false;
-    g_autoptr(FsRelay) relay = fs_relay_new(out);
-    Export export = {.shelf = shelf, .stored = stored, .relay = relay};
-    for (size_t i = 0; i < stored->nodes->len; i++) {
-        const FsNodeRecord *node = ((const FsStoredNode *)stored->nodes->pdata[i])->record;
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(FsStoredNode) own = NULL;
+        const FsStoredNode *stored = node_at(&export, i, &own, error);
+        if (!stored)
+            return false;
+        const FsNodeRecord *node = stored->record;
         export.has_places |= *node->datacenter || *node->cluster;
         for (size_t j = 0; j < node->series_count; j++)
             export.has_units |= has_own_unit(node->series[j].metric, node->series[j].unit);
     }
     fprintf(out, "timestamp,node,metric,value%s%s\n",
             export.has_places ? ",datacenter,cluster" : "", export.has_units ? ",unit" : "");
-    return fs_parallel_for(stored->nodes->len, threads, export_node, &export, error);
+    g_autoptr(FsRelay) relay = export.relay = fs_relay_new(out);
+    return fs_parallel_for(count, threads, export_node, &export, error);
+}
+
+static int by_arrival(const void *left, const void *right)
+{
+    const FsMember *a = left, *b = right;
+    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+bool fs_export(FsShelf *shelf, int threads, FILE *out, GError **error)
+{
+    if (!shelf->to->begin(shelf, false, error))
+        return false;
+    if (shelf->format == 1) {
+        g_autoptr(FsFormat1) old = fs_format_1_read(shelf, error);
+        return old && export_nodes((Export){.shelf = shelf, .old = old}, old->nodes->len, threads,
+                                   out, error);
+    }
+    g_autoptr(FsOverview) overview = fs_overview_read(shelf, error);
+    if (!overview)
+        return false;
+    g_autoptr(GPtrArray) rosters = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GArray) members = g_array_new(false, false, sizeof(FsMember));
+    for (size_t i = 0; i < overview->partitions->len; i++) {
+        GArray *roster = fs_roster_read(shelf, fs_overview_partition(overview, i), error);
+        if (!roster)
+            return false;
+        g_ptr_array_add(rosters, roster);
+        g_array_append_vals(members, roster->data, roster->len);
+    }
+    g_array_sort(members, by_arrival);
+    return export_nodes((Export){.shelf = shelf, .members = members}, members->len, threads, out,
+                        error);
 }

@@ -10,7 +10,7 @@ enum { LEARNING_TIME = 2 * FS_WEEK };
 
 static void measure_range(FsReport *report, int64_t from)
 {
-    FsExtent extent = fs_records_extent(report->ranking->nodes);
+    FsExtent extent = report->ranking->extent;
     int64_t first = extent.first, last = extent.last;
     report->series = extent.series;
     report->step = extent.step;

@@ -80,7 +80,7 @@ void fs_answer_trace(yajl_gen json, const FsNodeRecord *trace, size_t index)
         scores[i] = detail.cells ? round(detail.score / 2.55) / 100 : NAN;
         patterns[i] = detail.cells ? "stp"[MIN(detail.pattern, FS_CELL_PERIODIC)] : '-';
     }
-    fs_answer_metric(json, series->metric, series->unit, series->is_counter);
+    fs_answer_metric(json, fs_shown_metric(series->metric), series->unit, series->is_counter);
     fs_answer_values(json, "min", lows, count);
     fs_answer_values(json, "mean", means, count);
     fs_answer_values(json, "max", highs, count);
@@ -116,7 +116,7 @@ static void write_findings(yajl_gen json, const FsIncident *incident)
         const FsSeriesRecord *series = &incident->node->series[finding->series];
         char number[FS_NUMBER_TEXT_SIZE + 1];
         fs_json_open_object(json, NULL);
-        fs_answer_metric(json, series->metric, series->unit, series->is_counter);
+        fs_answer_metric(json, fs_shown_metric(series->metric), series->unit, series->is_counter);
         fs_json_digits(json, "value", fs_finding_number(finding, finding->value, number));
         fs_json_digits(json, "expected", fs_finding_number(finding, finding->expected, number));
         yajl_gen_map_close(json);
@@ -124,9 +124,12 @@ static void write_findings(yajl_gen json, const FsIncident *incident)
     yajl_gen_array_close(json);
 }
 
-void fs_answer_incident(yajl_gen json, const char *name, const FsIncidentEntry *entry)
+void fs_answer_incident(yajl_gen json, const char *name, const FsSnapshot *snapshot,
+                        const FsIncidentEntry *entry)
 {
     const FsIncident *incident = &entry->stored->incident;
+    FsMarking marking = snapshot->markings[entry->index];
+    g_autofree char *summary = fs_incident_sentence(incident);
     fs_json_open_object(json, name);
     fs_json_integer(json, "id", entry->stored->id);
     fs_json_exact_text(json, "node", incident->node->name);
@@ -135,14 +138,14 @@ void fs_answer_incident(yajl_gen json, const char *name, const FsIncidentEntry *
     fs_json_integer(json, "start", entry->start);
     fs_json_integer(json, "end", entry->end);
     fs_json_verdict(json, incident);
-    fs_json_text(json, "summary", entry->summary);
+    fs_json_text(json, "summary", summary);
     fs_answer_count(json, "event", incident->event);
     fs_json_integer(json, "event_nodes", incident->event_nodes);
-    if (entry->mark == FS_UNMARKED)
+    if (marking.mark == FS_UNMARKED)
         fs_json_null(json, "mark");
     else
-        fs_json_text(json, "mark", entry->mark == FS_MARKED_REAL ? "real" : "expected");
-    fs_answer_count(json, "muted_by", entry->muted_by);
+        fs_json_text(json, "mark", marking.mark == FS_MARKED_REAL ? "real" : "expected");
+    fs_answer_count(json, "muted_by", marking.muted_by);
     write_sketch(json, &fs_incident_lead(incident)->sketch);
     write_findings(json, incident);
     yajl_gen_map_close(json);

@@ -8,7 +8,8 @@ void fs_answer_axis(yajl_gen json, FsBuckets axis);
 void fs_answer_metric(yajl_gen json, const char *name, const char *unit, bool is_counter);
 void fs_answer_trace(yajl_gen json, const FsNodeRecord *trace, size_t index);
 
-void fs_answer_incident(yajl_gen json, const char *name, const FsIncidentEntry *entry);
+void fs_answer_incident(yajl_gen json, const char *name, const FsSnapshot *snapshot,
+                        const FsIncidentEntry *entry);
 
 /* Null for 0. */
 void fs_answer_count(yajl_gen json, const char *name, int64_t count);

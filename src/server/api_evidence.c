@@ -143,14 +143,17 @@ bool fs_api_evidence(FsCall *call, GError **error)
     }
     uint32_t wanted[MOST_METRICS];
     size_t count = choose_series(&entry->stored->incident, wanted);
+    const FsStoredNode *node =
+        fs_reader_node(&call->reader, entry->stored->incident.node->name, error);
     g_autoptr(FsNodeRecord) trace =
-        fs_trace(call->reader.shelf, snapshot->stored->nodes->pdata[entry->stored->node], wanted,
-                 count, selection.frame, &snapshot->options.scoring, error);
+        node ? fs_trace(call->reader.shelf, node, wanted, count, selection.frame,
+                        &snapshot->catalogue->options.scoring, error)
+             : NULL;
     g_autoptr(FsBands) bands = trace ? fs_bands_read(call->reader.shelf, trace, error) : NULL;
     if (!bands)
         return false;
     fs_answer_axis(call->json, trace->buckets);
-    fs_answer_incident(call->json, "incident", entry);
+    fs_answer_incident(call->json, "incident", snapshot, entry);
     fs_json_open_array(call->json, "evidence");
     for (size_t i = 0; i < count; i++) {
         fs_json_open_object(call->json, NULL);

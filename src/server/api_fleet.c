@@ -1,7 +1,7 @@
 /* The fleet as a whole: what there is, where the trouble lies, and when. */
 #include "server/answers.h"
 #include "server/api.h"
-#include "server/selection.h"
+#include "server/standings.h"
 
 enum {
     MOST_METRICS = 200,
@@ -16,33 +16,34 @@ enum {
 bool fs_api_fleet(FsCall *call, GError **error)
 {
     const FsSnapshot *snapshot = call->reader.snapshot;
+    const FsCatalogue *catalogue = snapshot->catalogue;
     yajl_gen json = call->json;
     g_auto(FsSelection) all = {0};
     if (!fs_selection_read(&all, call, error))
         return false;
-    size_t nodes = snapshot->stored->nodes->len;
+    size_t nodes = catalogue->nodes;
     fs_json_text(json, "state", call->is_loading ? "loading" : nodes ? "ready" : "empty");
-    fs_json_integer(json, "generation", snapshot->stored->generation);
+    fs_json_integer(json, "generation", snapshot->generation);
     fs_json_text(json, "version", FS_VERSION);
     fs_json_boolean(json, "temporary", fs_library_is_temporary(call->library));
-    fs_json_text(json, "detector", nodes ? snapshot->stored->settings.detector : "");
+    fs_json_text(json, "detector", nodes ? catalogue->settings.detector : "");
     fs_json_integer(json, "nodes", (int64_t)nodes);
-    fs_json_integer(json, "series", (int64_t)snapshot->series);
-    fs_json_integer(json, "samples", (int64_t)snapshot->samples);
-    fs_json_integer(json, "datacenters", (int64_t)snapshot->datacenters);
-    fs_json_integer(json, "clusters", snapshot->clusters->len);
-    fs_json_integer(json, "step", snapshot->step);
-    fs_json_integer(json, "from", snapshot->from);
-    fs_json_integer(json, "to", snapshot->to);
-    fs_json_integer(json, "metric_count", snapshot->metrics->len - 1);
+    fs_json_integer(json, "series", (int64_t)catalogue->overview->extent.series);
+    fs_json_integer(json, "samples", (int64_t)catalogue->samples);
+    fs_json_integer(json, "datacenters", (int64_t)catalogue->datacenters);
+    fs_json_integer(json, "clusters", catalogue->clusters->len);
+    fs_json_integer(json, "step", catalogue->overview->extent.step);
+    fs_json_integer(json, "from", catalogue->from);
+    fs_json_integer(json, "to", catalogue->to);
+    fs_json_integer(json, "metric_count", catalogue->metrics->len - 1);
     g_autoptr(GArray) metrics = fs_selection_metrics(&all, MOST_METRICS);
     fs_json_open_array(json, "metrics");
     for (size_t i = 0; i < metrics->len; i++) {
-        const FsMetricEntry *metric =
-            fs_snapshot_metric(snapshot, g_array_index(metrics, FsScored, i).index);
+        size_t index = g_array_index(metrics, FsScored, i).index;
+        const FsMetricEntry *metric = fs_catalogue_metric(catalogue, index);
         fs_json_open_object(json, NULL);
-        fs_answer_metric(json, metric->name, metric->unit, metric->is_counter);
-        fs_json_score(json, "score", metric->score);
+        fs_answer_metric(json, metric->shown_name, metric->unit, metric->is_counter);
+        fs_json_score(json, "score", snapshot->metric_scores[index]);
         yajl_gen_map_close(json);
     }
     yajl_gen_array_close(json);
@@ -71,7 +72,7 @@ static void add_to(Place *sum, Place part)
 
 static Place place_of(FsStanding standing)
 {
-    return (Place){.name = standing.node->record->name,
+    return (Place){.name = standing.node->name,
                    .score = standing.score,
                    .nodes = 1,
                    .critical = standing.critical};
@@ -86,18 +87,17 @@ static void open_place(yajl_gen json, Place place)
     fs_json_integer(json, "critical", (int64_t)place.critical);
 }
 
-static void write_hierarchy(yajl_gen json, const FsSnapshot *snapshot, const FsStanding *standings)
+static void write_hierarchy(yajl_gen json, const FsCatalogue *catalogue, const FsStanding *troubled)
 {
-    g_autofree Place *clusters = g_new0(Place, snapshot->clusters->len + 1);
-    g_autofree Place *centres = g_new0(Place, snapshot->datacenters + 1);
+    g_autofree Place *clusters = g_new0(Place, catalogue->clusters->len + 1);
+    g_autofree Place *centres = g_new0(Place, catalogue->datacenters + 1);
+    for (size_t i = 0; i < catalogue->troubled->len; i++)
+        add_to(&clusters[fs_catalogue_troubled(catalogue, i)->cluster], place_of(troubled[i]));
     size_t count = 0;
-    for (size_t i = 0; i < snapshot->clusters->len; i++) {
-        FsClusterEntry cluster = g_array_index(snapshot->clusters, FsClusterEntry, i);
+    for (size_t i = 0; i < catalogue->clusters->len; i++) {
+        FsClusterEntry cluster = g_array_index(catalogue->clusters, FsClusterEntry, i);
         clusters[i].name = cluster.cluster;
-        for (size_t j = cluster.first; j < cluster.end; j++)
-            add_to(
-                &clusters[i],
-                place_of(standings[((const FsStoredNode *)snapshot->by_place->pdata[j])->index]));
+        clusters[i].nodes = cluster.nodes;
         if (count == 0 || !g_str_equal(centres[count - 1].name, cluster.datacenter))
             centres[count++] = (Place){.name = cluster.datacenter, .first = i};
         add_to(&centres[count - 1], clusters[i]);
@@ -127,13 +127,15 @@ bool fs_api_places(FsCall *call, GError **error)
     if (!fs_selection_read(&selection, call, error) ||
         !fs_call_integer(call, "limit", 0, MOST_NODES, &limit, error))
         return false;
-    g_autofree FsStanding *standings = fs_selection_standings(&selection);
-    g_autoptr(GArray) ranking = fs_selection_ranking(&selection, standings);
-    write_hierarchy(call->json, selection.snapshot, standings);
-    fs_json_integer(call->json, "total", ranking->len);
+    g_auto(FsStandings) standings = fs_standings_of(&selection, call->reader.shelf);
+    write_hierarchy(call->json, selection.catalogue, standings.troubled);
+    fs_json_integer(call->json, "total", (int64_t)standings.total);
     fs_json_open_array(call->json, "nodes");
-    for (size_t i = 0; i < MIN(ranking->len, (size_t)limit); i++) {
-        open_place(call->json, place_of(g_array_index(ranking, FsStanding, i)));
+    for (size_t i = 0; i < MIN(standings.total, (size_t)limit); i++) {
+        FsStanding standing;
+        if (!fs_standings_next(&standings, &standing, error))
+            return false;
+        open_place(call->json, place_of(standing));
         yajl_gen_map_close(call->json);
     }
     yajl_gen_array_close(call->json);
@@ -171,22 +173,22 @@ bool fs_api_timeline(FsCall *call, GError **error)
     g_auto(FsSelection) selection = {0};
     if (!fs_selection_read(&selection, call, error))
         return false;
-    const FsSnapshot *snapshot = selection.snapshot;
-    FsBuckets axis = fs_frame_axis(selection.frame, MAX(snapshot->step, 1));
+    const FsCatalogue *catalogue = selection.catalogue;
+    FsBuckets axis = fs_frame_axis(selection.frame, MAX(catalogue->overview->extent.step, 1));
     g_autoptr(GArray) metrics = fs_selection_metrics(&selection, TIMELINE_METRICS);
     g_autofree double *scores = g_new0(double, axis.count * metrics->len + 1);
-    g_autofree double **rows = g_new0(double *, snapshot->metrics->len);
+    g_autofree double **rows = g_new0(double *, catalogue->metrics->len);
     for (size_t i = 0; i < metrics->len; i++)
         rows[g_array_index(metrics, FsScored, i).index] = scores + i * axis.count;
-    for (size_t i = 0; i < snapshot->incidents->len; i++) {
-        const FsIncidentEntry *entry = fs_snapshot_incident(snapshot, i);
+    for (size_t i = 0; i < catalogue->incidents->len; i++) {
+        const FsIncidentEntry *entry = fs_catalogue_incident(catalogue, i);
         if (!fs_selection_has_incident(&selection, entry) ||
-            !fs_selection_has_node(&selection, entry->stored->incident.node))
+            !fs_selection_has_node(&selection, entry->node))
             continue;
-        for (size_t j = 0; j < entry->stored->incident.findings->len; j++)
-            if (rows[entry->metrics[j]])
+        for (size_t j = 0; j < entry->share_count; j++)
+            if (rows[entry->shares[j].metric])
                 spread(entry, fs_selection_weight(&selection, entry, j), selection.frame, axis,
-                       rows[entry->metrics[j]]);
+                       rows[entry->shares[j].metric]);
     }
 
     fs_answer_axis(call->json, axis);
@@ -195,7 +197,7 @@ bool fs_api_timeline(FsCall *call, GError **error)
         fs_json_open_object(call->json, NULL);
         fs_json_exact_text(
             call->json, "metric",
-            fs_snapshot_metric(snapshot, g_array_index(metrics, FsScored, i).index)->name);
+            fs_catalogue_metric(catalogue, g_array_index(metrics, FsScored, i).index)->shown_name);
         fs_answer_values(call->json, "scores", scores + i * axis.count, axis.count);
         write_top(call->json, scores + i * axis.count, axis.count);
         yajl_gen_map_close(call->json);

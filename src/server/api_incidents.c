@@ -13,6 +13,7 @@ enum { ACTIVE, REAL, MUTED, ALL };
 
 typedef struct {
     GStrv words;
+    const char *const *texts; /* of the incidents, if there are words */
     const char *node;
     int warning, pattern, status, newest;
     int64_t event, offset, limit;
@@ -28,6 +29,7 @@ static bool read_filter(const FsCall *call, Filter *filter, GError **error)
 {
     g_autofree char *query = fs_text_folded(fs_call_text(call, "q") ? fs_call_text(call, "q") : "");
     *filter = (Filter){g_strsplit(query, " ", -1),
+                       *query ? fs_catalogue_search_texts(call->reader.snapshot->catalogue) : NULL,
                        fs_call_text(call, "node"),
                        ANY,
                        ANY,
@@ -55,16 +57,16 @@ static bool passes(const Filter *filter, const FsIncidentEntry *entry)
         (filter->pattern != ANY && filter->pattern != (int)incident->pattern) ||
         (filter->event && filter->event != incident->event))
         return false;
-    for (char **word = filter->words; *word; word++)
-        if (!strstr(entry->searchable, *word))
+    for (char **word = filter->words; filter->texts && *word; word++)
+        if (!strstr(filter->texts[entry->index], *word))
             return false;
     return true;
 }
 
-static bool has_status(const FsIncidentEntry *entry, int status)
+static bool has_status(FsMarking marking, int status)
 {
-    return status == ALL || (status == REAL ? entry->mark == FS_MARKED_REAL
-                                            : (status == MUTED) == (entry->muted_by != 0));
+    return status == ALL || (status == REAL ? marking.mark == FS_MARKED_REAL
+                                            : (status == MUTED) == (marking.muted_by != 0));
 }
 
 static int by_falling_start(const void *left, const void *right)
@@ -83,17 +85,18 @@ bool fs_api_incidents(FsCall *call, GError **error)
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
     g_autoptr(GHashTable) events = g_hash_table_new(NULL, NULL);
     int64_t critical = 0, muted = 0;
-    for (size_t i = 0; i < selection.snapshot->incidents->len; i++) {
-        const FsIncidentEntry *entry = fs_snapshot_incident(selection.snapshot, i);
+    for (size_t i = 0; i < selection.catalogue->incidents->len; i++) {
+        const FsIncidentEntry *entry = fs_catalogue_incident(selection.catalogue, i);
         const FsIncident *incident = &entry->stored->incident;
         if (!fs_selection_has_incident(&selection, entry) ||
-            !fs_selection_has_node(&selection, incident->node) || !passes(&filter, entry))
+            !fs_selection_has_node(&selection, entry->node) || !passes(&filter, entry))
             continue;
-        muted += entry->muted_by != 0;
+        FsMarking marking = selection.snapshot->markings[i];
+        muted += marking.muted_by != 0;
         /* Each mark has to be within reach, to be undone. */
         bool grouped =
-            incident->event && !filter.event && !filter.node && entry->mark == FS_UNMARKED;
-        if (!has_status(entry, filter.status) ||
+            incident->event && !filter.event && !filter.node && marking.mark == FS_UNMARKED;
+        if (!has_status(marking, filter.status) ||
             (grouped && !g_hash_table_add(events, GUINT_TO_POINTER(incident->event))))
             continue;
         critical += incident->critical;
@@ -106,14 +109,15 @@ bool fs_api_incidents(FsCall *call, GError **error)
     fs_json_integer(call->json, "muted", muted);
     fs_json_open_array(call->json, "incidents");
     for (int64_t i = filter.offset; i < MIN(filter.offset + filter.limit, listed->len); i++)
-        fs_answer_incident(call->json, NULL, listed->pdata[i]);
+        fs_answer_incident(call->json, NULL, selection.snapshot, listed->pdata[i]);
     yajl_gen_array_close(call->json);
     return true;
 }
 
 const FsIncidentEntry *fs_call_incident(const FsCall *call, GError **error)
 {
-    const FsIncidentEntry *entry = g_hash_table_lookup(call->reader.snapshot->by_id, &call->id);
+    const FsIncidentEntry *entry =
+        g_hash_table_lookup(call->reader.snapshot->catalogue->by_id, &call->id);
     if (!entry)
         fs_refuse(error, 404,
                   "there is no incident %" PRId64 "; newer data may have explained it away",
@@ -132,11 +136,13 @@ static bool set_mark(FsCall *call, FsMarkKind kind, GError **error)
     const FsIncidentEntry *entry = fs_call_incident(call, error);
     if (!entry)
         return false;
+    const FsSnapshot *snapshot = call->reader.snapshot;
     int64_t repeats = 0;
-    for (const FsIncidentEntry *other = call->reader.snapshot->worst_of_node[entry->stored->node];
+    for (const FsIncidentEntry *other =
+             fs_catalogue_troubled(snapshot->catalogue, entry->node)->worst;
          other; other = other->next_of_node)
-        repeats += other != entry && other->muted_by == call->id;
-    fs_answer_incident(call->json, "incident", entry);
+        repeats += other != entry && fs_snapshot_muted_by(snapshot, other) == call->id;
+    fs_answer_incident(call->json, "incident", snapshot, entry);
     fs_json_integer(call->json, "repeats", repeats);
     return true;
 }

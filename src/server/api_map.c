@@ -7,6 +7,7 @@
 #include "server/answers.h"
 #include "server/api.h"
 #include "server/node_vectors.h"
+#include "server/standings.h"
 
 enum {
     MOST_NODES = 5000,
@@ -16,10 +17,10 @@ enum {
     FAN_SEGMENTS = 8
 };
 
-static int by_index(const void *left, const void *right)
+static int by_arrival(const void *left, const void *right)
 {
-    size_t a = ((const FsStanding *)left)->node->index,
-           b = ((const FsStanding *)right)->node->index;
+    size_t a = ((const FsMapped *)left)->node->arrival,
+           b = ((const FsMapped *)right)->node->arrival;
     return (a > b) - (a < b);
 }
 
@@ -29,24 +30,34 @@ static int by_metric(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Those with cells in the range; of too many, the worst and an even sample of the rest. */
-static GArray *choose_nodes(const FsSelection *selection, size_t *total)
+/* FsMapped for those with cells in the range; of too many, the worst and an even sample of the
+ * rest. */
+static GArray *choose_nodes(const FsReader *reader, const FsSelection *selection, size_t *total,
+                            GError **error)
 {
-    g_autofree FsStanding *standings = fs_selection_standings(selection);
-    GArray *nodes = fs_selection_ranking(selection, standings);
-    FsStanding *all = (FsStanding *)nodes->data;
+    g_auto(FsStandings) standings = fs_standings_of(selection, reader->shelf);
+    g_autofree FsStanding *all = g_new(FsStanding, standings.total + 1);
     *total = 0;
-    for (size_t i = 0; i < nodes->len; i++)
-        if (all[i].node->record->first < selection->frame.to &&
-            all[i].node->record->last + all[i].node->record->step > selection->frame.from)
-            all[(*total)++] = all[i];
-    bool is_sampled = *total > MOST_NODES;
-    for (size_t i = WORST_NODES; is_sampled && i < MOST_NODES; i++)
-        all[i] = all[WORST_NODES +
-                     (i - WORST_NODES) * (*total - WORST_NODES) / (MOST_NODES - WORST_NODES)];
+    for (size_t i = 0; i < standings.total; i++) {
+        if (!fs_standings_next(&standings, &all[*total], error))
+            return NULL;
+        const FsListed *node = all[*total].node;
+        *total += node->start < selection->frame.to && node->end > selection->frame.from;
+    }
+    g_autoptr(GArray) nodes = g_array_new(false, false, sizeof(FsMapped));
+    for (size_t i = 0; i < MIN(*total, MOST_NODES); i++) {
+        size_t rank = *total <= MOST_NODES || i < WORST_NODES
+                          ? i
+                          : WORST_NODES + (i - WORST_NODES) * (*total - WORST_NODES) /
+                                              (MOST_NODES - WORST_NODES);
+        FsMapped mapped = {fs_reader_node(reader, all[rank].node->name, error), all[rank].score};
+        if (!mapped.node)
+            return NULL;
+        g_array_append_val(nodes, mapped);
+    }
     /* In an order that marks do not change, so that they do not shuffle the map. */
-    g_array_sort(g_array_set_size(nodes, (guint)MIN(*total, MOST_NODES)), by_index);
-    return nodes;
+    g_array_sort(nodes, by_arrival);
+    return g_steal_pointer(&nodes);
 }
 
 static void write_fan(yajl_gen json, const FsNodeVectors *vectors, size_t node,
@@ -98,7 +109,9 @@ static bool answer(FsCall *call, FsSelection *selection, GError **error)
 {
     yajl_gen json = call->json;
     size_t total, fans[FAN_METRICS], fan_count = 0;
-    g_autoptr(GArray) nodes = choose_nodes(selection, &total);
+    g_autoptr(GArray) nodes = choose_nodes(&call->reader, selection, &total, error);
+    if (!nodes)
+        return false;
     selection->hidden[0] = true; /* silence has no values */
     g_autoptr(GArray) highest = fs_selection_metrics(selection, MOST_METRICS),
                       metrics = g_array_copy(highest);
@@ -117,17 +130,17 @@ static bool answer(FsCall *call, FsSelection *selection, GError **error)
         g_array_binary_search(metrics, metric, by_metric, &column);
         fans[fan_count] = column;
         fs_json_exact_text(json, NULL,
-                           fs_snapshot_metric(selection->snapshot, metric->index)->name);
+                           fs_catalogue_metric(selection->catalogue, metric->index)->shown_name);
     }
     yajl_gen_array_close(json);
     fs_json_open_array(json, "nodes");
     for (size_t i = 0; i < nodes->len; i++) {
         fs_json_open_object(json, NULL);
-        fs_json_exact_text(json, "node", g_array_index(nodes, FsStanding, i).node->record->name);
+        fs_json_exact_text(json, "node", g_array_index(nodes, FsMapped, i).node->record->name);
         fs_json_score(json, "x", map->x[i]);
         fs_json_score(json, "y", map->y[i]);
         fs_json_score(json, "lof", map->outlier[i]);
-        fs_json_score(json, "score", g_array_index(nodes, FsStanding, i).score);
+        fs_json_score(json, "score", g_array_index(nodes, FsMapped, i).score);
         write_fan(json, &vectors, i, fans, fan_count);
         yajl_gen_map_close(json);
     }

@@ -19,7 +19,7 @@ static FsNodeRecord *read_trace(FsCall *call, const FsSelection *selection,
     for (size_t i = 0; i < series->len; i++)
         wanted[i] = g_array_index(series, FsScored, i).index;
     return fs_trace(call->reader.shelf, node, wanted, series->len, selection->frame,
-                    &selection->snapshot->options.scoring, error);
+                    &selection->catalogue->options.scoring, error);
 }
 
 static void write_calendar(FsCall *call, const FsNodeRecord *trace)

@@ -54,11 +54,10 @@ bool fs_call_time(const FsCall *call, const char *name, int64_t *seconds, GError
 const FsStoredNode *fs_call_node(const FsCall *call, GError **error)
 {
     const char *name = fs_call_text(call, "node");
-    const FsStoredNode *node =
-        name ? g_hash_table_lookup(call->reader.snapshot->stored->by_name, name) : NULL;
+    const FsStoredNode *node = NULL;
     if (!name)
         fs_refuse(error, 400, "name a node with node=");
-    else if (!node)
+    else if (fs_reader_find_node(&call->reader, name, &node, error) && !node)
         fs_refuse(error, 404, "there is no node \"%s\"", name);
     return node;
 }

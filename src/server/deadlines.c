@@ -11,14 +11,16 @@ typedef struct {
 } Deadline;
 
 struct FsDeadlines {
+    double request_seconds;
     pthread_mutex_t lock;
     GPtrArray *all;
 };
 
-FsDeadlines *fs_deadlines_new(void)
+FsDeadlines *fs_deadlines_new(double request_seconds)
 {
     FsDeadlines *deadlines = g_new(FsDeadlines, 1);
-    *deadlines = (FsDeadlines){PTHREAD_MUTEX_INITIALIZER, g_ptr_array_new_with_free_func(g_free)};
+    *deadlines = (FsDeadlines){request_seconds, PTHREAD_MUTEX_INITIALIZER,
+                               g_ptr_array_new_with_free_func(g_free)};
     return deadlines;
 }
 
@@ -28,9 +30,9 @@ void fs_deadlines_free(FsDeadlines *deadlines)
     g_free(deadlines);
 }
 
-static int64_t due_in(int seconds)
+static int64_t due_in(double seconds)
 {
-    return seconds ? g_get_monotonic_time() + (int64_t)seconds * G_USEC_PER_SEC : INT64_MAX;
+    return seconds > 0 ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC) : INT64_MAX;
 }
 
 /* The notice of a close comes before the socket's number is free for another. */
@@ -43,7 +45,7 @@ void fs_deadlines_notice(void *context, struct MHD_Connection *connection, void 
         Deadline *deadline = *state = g_new(Deadline, 1);
         deadline->socket =
             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-        deadline->due = due_in(FS_REQUEST_SECONDS);
+        deadline->due = due_in(deadlines->request_seconds);
         g_ptr_array_add(deadlines->all, deadline);
     } else {
         g_ptr_array_remove_fast(deadlines->all, g_steal_pointer(state));
@@ -51,7 +53,7 @@ void fs_deadlines_notice(void *context, struct MHD_Connection *connection, void 
     pthread_mutex_unlock(&deadlines->lock);
 }
 
-void fs_deadline_set(struct MHD_Connection *connection, int seconds)
+void fs_deadline_set(struct MHD_Connection *connection, double seconds)
 {
     Deadline *deadline =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;

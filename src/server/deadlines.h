@@ -4,11 +4,10 @@
 
 #include <microhttpd.h>
 
-enum { FS_REQUEST_SECONDS = 20, FS_ANSWER_SECONDS = 120 };
-
 typedef struct FsDeadlines FsDeadlines;
 
-FsDeadlines *fs_deadlines_new(void);
+/* A new connection has that long to send its request. */
+FsDeadlines *fs_deadlines_new(double request_seconds);
 void fs_deadlines_free(FsDeadlines *deadlines);
 
 /* An MHD_NotifyConnectionCallback, whose context is the FsDeadlines. */
@@ -16,7 +15,7 @@ void fs_deadlines_notice(void *context, struct MHD_Connection *connection, void 
                          enum MHD_ConnectionNotificationCode what);
 
 /* So many seconds from now; 0 for never. */
-void fs_deadline_set(struct MHD_Connection *connection, int seconds);
+void fs_deadline_set(struct MHD_Connection *connection, double seconds);
 
 /* To be called every second or so. */
 void fs_deadlines_enforce(FsDeadlines *deadlines);

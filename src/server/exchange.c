@@ -7,7 +7,7 @@
 
 #define API_ROOT "/api/v1/"
 
-enum { MOST_SMALL_BODY = 1024, MOST_FILE_BODY = 1 << 30, UPLOAD_SECONDS = 1800 };
+enum { MOST_SMALL_BODY = 1024, MOST_FILE_BODY = 1 << 30 };
 
 typedef struct {
     const FsServerOptions *options;
@@ -47,7 +47,7 @@ static enum MHD_Result send_answer(const Exchange *exchange, unsigned status, co
         MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
     if (status == 405)
         MHD_add_response_header(response, "Allow", exchange->allowed->str);
-    fs_deadline_set(exchange->connection, FS_ANSWER_SECONDS);
+    fs_deadline_set(exchange->connection, exchange->options->limits.answer);
     enum MHD_Result result = MHD_queue_response(exchange->connection, status, response);
     MHD_destroy_response(response);
     return result;
@@ -149,7 +149,7 @@ static bool admit(Exchange *exchange, const char *method, const char *path, GErr
         return false;
     if (!exchange->route || exchange->route->body != FS_FILE_BODY)
         return true;
-    fs_deadline_set(exchange->connection, UPLOAD_SECONDS);
+    fs_deadline_set(exchange->connection, options->limits.upload);
     return fs_upload_begin(&exchange->upload, options->scratch,
                            fs_call_text(&exchange->call, "name"), error);
 }
@@ -222,17 +222,17 @@ enum MHD_Result fs_exchange_continue(void *context, struct MHD_Connection *conne
     /* No answer can be sent in mid-body, so the rest of a refused one is passed over. */
     if (!exchange->error && !take_body(exchange, data, *size, &exchange->error)) {
         fs_upload_clear(&exchange->upload);
-        fs_deadline_set(connection, FS_REQUEST_SECONDS);
+        fs_deadline_set(connection, exchange->options->limits.request);
     }
     *size = 0;
     return MHD_YES;
 }
 
-void fs_exchange_end(void *context G_GNUC_UNUSED, struct MHD_Connection *connection, void **state,
+void fs_exchange_end(void *context, struct MHD_Connection *connection, void **state,
                      enum MHD_RequestTerminationCode why G_GNUC_UNUSED)
 {
     Exchange *exchange = g_steal_pointer(state);
-    fs_deadline_set(connection, FS_REQUEST_SECONDS);
+    fs_deadline_set(connection, ((const FsServerOptions *)context)->limits.request);
     if (!exchange)
         return;
     fs_upload_clear(&exchange->upload);

@@ -6,50 +6,34 @@
 
 enum { MOST_IDLE_SHELVES = 8 };
 
-typedef struct {
-    FsSnapshot *snapshot;
-    size_t holders;
-} Lease;
-
 struct FsLibrary {
-    char *place;
+    FsShelf *first; /* closed last, so that it can remove a new store that stayed empty */
     const FsScanOptions *options;
     bool is_temporary;
     pthread_mutex_t lock; /* over the rest */
     bool is_loading;
     GPtrArray *idle; /* of FsShelf */
-    Lease *latest;
+    FsSnapshot *latest;
 };
 
 FsLibrary *fs_library_new(FsShelf *shelf, const FsScanOptions *options, bool is_temporary)
 {
     FsLibrary *library = g_new(FsLibrary, 1);
-    *library = (FsLibrary){g_strdup(shelf->place),
-                           options,
-                           is_temporary,
-                           PTHREAD_MUTEX_INITIALIZER,
-                           true,
-                           g_ptr_array_new_with_free_func((GDestroyNotify)fs_shelf_close),
-                           NULL};
-    g_ptr_array_add(library->idle, shelf);
+    *library =
+        (FsLibrary){shelf,        options,
+                    is_temporary, PTHREAD_MUTEX_INITIALIZER,
+                    true,         g_ptr_array_new_with_free_func((GDestroyNotify)fs_shelf_close),
+                    NULL};
     return library;
-}
-
-static void release(Lease *lease)
-{
-    if (!lease || --lease->holders > 0)
-        return;
-    fs_snapshot_free(lease->snapshot);
-    g_free(lease);
 }
 
 void fs_library_free(FsLibrary *library)
 {
     if (!library)
         return;
-    release(library->latest);
+    fs_snapshot_release(library->latest);
     g_ptr_array_unref(library->idle);
-    g_free(library->place);
+    fs_shelf_close(library->first);
     g_free(library);
 }
 
@@ -80,36 +64,52 @@ static bool borrow_shelf(FsReader *reader, FsLibrary *library, GError **error)
     *reader = (FsReader){.library = library,
                          .shelf = idle->len ? g_ptr_array_steal_index(idle, idle->len - 1) : NULL};
     pthread_mutex_unlock(&library->lock);
-    return reader->shelf || (reader->shelf = fs_shelf_open(library->place, FS_SHELF_REOPEN, error));
+    return reader->shelf ||
+           (reader->shelf = fs_shelf_open(library->first->place, FS_SHELF_REOPEN, error));
 }
 
 /* Under the lock, so that readers who find a new generation at once load it once. */
-static Lease *lease_for(FsLibrary *library, FsShelf *shelf, int64_t generation, GError **error)
+static FsSnapshot *snapshot_for(FsLibrary *library, FsShelf *shelf, FsHead head, GError **error)
 {
-    Lease *lease = library->latest;
-    if (!lease || lease->snapshot->stored->generation != generation) {
-        FsSnapshot *snapshot = fs_snapshot_load(shelf, error);
+    if (!library->latest || library->latest->generation != head.generation) {
+        FsSnapshot *snapshot = fs_snapshot_load(shelf, head, library->latest, error);
         if (!snapshot)
             return NULL;
-        release(library->latest);
-        lease = library->latest = g_memdup2(&(Lease){snapshot, 1}, sizeof(Lease));
+        fs_snapshot_release(library->latest);
+        library->latest = snapshot;
     }
-    lease->holders++;
-    return lease;
+    return g_rc_box_acquire(library->latest);
 }
 
 bool fs_reader_open(FsReader *reader, FsLibrary *library, GError **error)
 {
-    int64_t generation;
+    FsHead head;
     if (!borrow_shelf(reader, library, error) ||
         !reader->shelf->to->begin(reader->shelf, false, error) ||
-        !fs_stored_generation(reader->shelf, &generation, error))
+        !fs_head_read(reader->shelf, &head, error))
         return false;
+    reader->nodes = g_ptr_array_new_with_free_func((GDestroyNotify)fs_stored_node_free);
     pthread_mutex_lock(&library->lock);
-    Lease *lease = reader->lease = lease_for(library, reader->shelf, generation, error);
+    reader->snapshot = snapshot_for(library, reader->shelf, head, error);
     pthread_mutex_unlock(&library->lock);
-    reader->snapshot = lease ? lease->snapshot : NULL;
-    return lease;
+    return reader->snapshot;
+}
+
+bool fs_reader_find_node(const FsReader *reader, const char *name, const FsStoredNode **node,
+                         GError **error)
+{
+    FsStoredNode *found = NULL;
+    bool done = fs_stored_node_find(reader->shelf, name, &found, error);
+    g_ptr_array_add(reader->nodes, found);
+    *node = found;
+    return done;
+}
+
+const FsStoredNode *fs_reader_node(const FsReader *reader, const char *name, GError **error)
+{
+    FsStoredNode *node = fs_stored_node_read(reader->shelf, name, error);
+    g_ptr_array_add(reader->nodes, node);
+    return node;
 }
 
 void fs_reader_close(FsReader *reader)
@@ -119,11 +119,12 @@ void fs_reader_close(FsReader *reader)
     FsLibrary *library = reader->library;
     reader->shelf->to->abandon(reader->shelf);
     pthread_mutex_lock(&library->lock);
-    release(reader->lease);
+    fs_snapshot_release(reader->snapshot);
     if (library->idle->len < MOST_IDLE_SHELVES)
         g_ptr_array_add(library->idle, g_steal_pointer(&reader->shelf));
     pthread_mutex_unlock(&library->lock);
     fs_shelf_close(reader->shelf);
+    g_clear_pointer(&reader->nodes, g_ptr_array_unref);
     *reader = (FsReader){0};
 }
 
@@ -144,8 +145,9 @@ bool fs_library_import(FsLibrary *library, const char *path, FsImported *importe
         return false;
     reader.shelf->to->abandon(reader.shelf);
     FsScanOptions options =
-        reader.snapshot->stored->generation > 0 ? reader.snapshot->options : *library->options;
+        reader.snapshot->generation > 0 ? reader.snapshot->catalogue->options : *library->options;
     options.threads = library->options->threads;
+    options.cancelled = library->options->cancelled;
     g_autoptr(FsInput) input = fs_input_open(
         (const char *[]){path, NULL},
         &(FsInputOptions){.zone = options.scoring.zone, .threads = options.threads}, error);

@@ -21,13 +21,20 @@ void fs_library_set_loaded(FsLibrary *library);
 typedef struct {
     FsLibrary *library;
     FsShelf *shelf;
-    const FsSnapshot *snapshot;
-    void *lease;
+    FsSnapshot *snapshot;
+    GPtrArray *nodes; /* the FsStoredNode that it has read */
 } FsReader;
 
 bool fs_reader_open(FsReader *reader, FsLibrary *library, GError **error);
 void fs_reader_close(FsReader *reader);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsReader, fs_reader_close)
+
+/* Sets `node` to NULL if there is none of that name. The reader keeps it until it is closed. */
+bool fs_reader_find_node(const FsReader *reader, const char *name, const FsStoredNode **node,
+                         GError **error);
+
+/* The same for one that has to be there. */
+const FsStoredNode *fs_reader_node(const FsReader *reader, const char *name, GError **error);
 
 bool fs_library_mark(FsLibrary *library, FsMark mark, GError **error);
 

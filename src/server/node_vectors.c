@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "base/quantile.h"
-#include "store/rollups.h"
+#include "pipeline/recall.h"
 
-enum { MOST_VALUES = 1680, SCALE_SAMPLES = 4096 };
+enum { MOST_VALUES = 1680, SCALE_SAMPLES = 4096, BATCH_NODES = 64 };
 
 /* Writes the means on the axis, from `base`, and fills their gaps. False if all are gaps. */
 static bool resample(const FsNodeRecord *node, const FsSeriesRecord *series, double base,
@@ -59,26 +59,52 @@ static void rescale(FsNodeVectors *vectors, size_t metric)
     }
 }
 
-static bool read_node(FsNodeVectors *vectors, FsShelf *shelf, const FsNodeRecord *stored,
-                      size_t place, GHashTable *columns, double *bases, FsBuckets axis,
-                      GError **error)
+typedef struct {
+    FsNodeVectors *vectors;
+    FsBuckets axis;
+    GHashTable *columns; /* from a metric to its place in a vector */
+    double *bases;       /* for each of those */
+} Reading;
+
+static FsRecall recall_for(const Reading *reading, const FsStoredNode *node)
 {
-    g_autofree uint32_t *wanted = g_new(uint32_t, vectors->metrics + 1);
+    uint32_t *wanted = g_new(uint32_t, reading->vectors->metrics + 1);
     size_t count = 0;
-    for (uint32_t i = 0; i < stored->series_count; i++)
-        if (g_hash_table_contains(columns, stored->series[i].metric))
+    for (uint32_t i = 0; i < node->record->series_count; i++)
+        if (g_hash_table_contains(reading->columns, node->record->series[i].metric))
             wanted[count++] = i;
-    g_autoptr(FsNodeRecord) node = fs_record_like(stored, wanted, count);
-    if (!fs_profile_read(shelf, stored, wanted, false, node, error))
-        return false;
-    for (const FsSeriesRecord *series = node->series; series < node->series + count; series++) {
-        size_t column = GPOINTER_TO_SIZE(g_hash_table_lookup(columns, series->metric));
+    return (FsRecall){node, wanted, fs_record_like(node->record, wanted, count)};
+}
+
+static void fill_vector(const Reading *reading, size_t place, const FsNodeRecord *node)
+{
+    FsNodeVectors *vectors = reading->vectors;
+    for (const FsSeriesRecord *series = node->series; series < node->series + node->series_count;
+         series++) {
+        size_t column = GPOINTER_TO_SIZE(g_hash_table_lookup(reading->columns, series->metric));
         size_t at = place * vectors->metrics + column;
-        bases[column] = isnan(bases[column]) ? series->origin : bases[column];
+        double *base = &reading->bases[column];
+        *base = isnan(*base) ? series->origin : *base;
         vectors->present[at] =
-            resample(node, series, bases[column], axis, vectors->values + at * vectors->points);
+            resample(node, series, *base, reading->axis, vectors->values + at * vectors->points);
     }
-    return true;
+}
+
+static bool read_batch(const Reading *reading, FsShelf *shelf, const FsScoringOptions *options,
+                       const GArray *nodes, size_t first, GError **error)
+{
+    FsRecall recalls[BATCH_NODES] = {0};
+    size_t count = MIN(nodes->len - first, BATCH_NODES);
+    for (size_t i = 0; i < count; i++)
+        recalls[i] = recall_for(reading, g_array_index(nodes, FsMapped, first + i).node);
+    bool done = fs_recall_profiles(shelf, recalls, count, false, options, error);
+    for (size_t i = 0; i < count; i++) {
+        if (done)
+            fill_vector(reading, first + i, recalls[i].record);
+        g_free((uint32_t *)recalls[i].wanted);
+        fs_record_free(recalls[i].record);
+    }
+    return done;
 }
 
 bool fs_node_vectors_read(FsNodeVectors *vectors, FsShelf *shelf, const FsSelection *selection,
@@ -87,7 +113,7 @@ bool fs_node_vectors_read(FsNodeVectors *vectors, FsShelf *shelf, const FsSelect
     FsFrame frame = selection->frame;
     frame.points = MOST_VALUES / MAX(metrics->len, 1);
     FsBuckets axis = fs_frame_axis(
-        frame, nodes->len ? g_array_index(nodes, FsStanding, 0).node->record->buckets.width : 1);
+        frame, nodes->len ? g_array_index(nodes, FsMapped, 0).node->record->buckets.width : 1);
     size_t series = (size_t)nodes->len * metrics->len;
     *vectors = (FsNodeVectors){nodes->len, metrics->len, axis.count,
                                g_new0(float, axis.count *series + 1), g_new0(bool, series + 1)};
@@ -95,14 +121,14 @@ bool fs_node_vectors_read(FsNodeVectors *vectors, FsShelf *shelf, const FsSelect
     g_autofree double *bases = g_new(double, metrics->len + 1);
     for (size_t i = 0; i < metrics->len; i++) {
         const char *name =
-            fs_snapshot_metric(selection->snapshot, g_array_index(metrics, FsScored, i).index)
+            fs_catalogue_metric(selection->catalogue, g_array_index(metrics, FsScored, i).index)
                 ->name;
         g_hash_table_insert(columns, (char *)name, GSIZE_TO_POINTER(i));
         bases[i] = NAN;
     }
-    for (size_t i = 0; i < nodes->len; i++)
-        if (!read_node(vectors, shelf, g_array_index(nodes, FsStanding, i).node->record, i, columns,
-                       bases, axis, error))
+    for (size_t first = 0; first < nodes->len; first += BATCH_NODES)
+        if (!read_batch(&(Reading){vectors, axis, columns, bases}, shelf,
+                        &selection->catalogue->options.scoring, nodes, first, error))
             return false;
     for (size_t i = 0; i < metrics->len; i++)
         rescale(vectors, i);

@@ -11,7 +11,12 @@ typedef struct {
     bool *present; /* [node][metric]: whether it has a value in the range */
 } FsNodeVectors;
 
-/* `metrics` holds FsScored, and `nodes` FsStanding. Reads only profiles. */
+typedef struct {
+    const FsStoredNode *node;
+    double score;
+} FsMapped;
+
+/* `metrics` holds FsScored, and `nodes` FsMapped. */
 bool fs_node_vectors_read(FsNodeVectors *vectors, FsShelf *shelf, const FsSelection *selection,
                           const GArray *nodes, const GArray *metrics, GError **error);
 void fs_node_vectors_clear(FsNodeVectors *vectors);

@@ -24,58 +24,63 @@ static bool read_frame(FsFrame *frame, const FsCall *call, GError **error)
     return true;
 }
 
-static bool is_chosen(const FsSelection *selection, const char *datacenter, const char *cluster)
+static bool choose_clusters(FsSelection *selection, GError **error)
 {
-    return (!selection->datacenter || g_str_equal(selection->datacenter, datacenter)) &&
-           (!selection->cluster || g_str_equal(selection->cluster, cluster));
-}
-
-static bool check_place(const FsSelection *selection, GError **error)
-{
-    const GArray *clusters = selection->snapshot->clusters;
-    for (size_t i = 0; i < clusters->len; i++)
-        if (is_chosen(selection, g_array_index(clusters, FsClusterEntry, i).datacenter,
-                      g_array_index(clusters, FsClusterEntry, i).cluster))
-            return true;
-    return (!selection->cluster && !selection->datacenter) ||
+    const GArray *clusters = selection->catalogue->clusters;
+    bool any = false;
+    for (size_t i = 0; i < clusters->len; i++) {
+        FsClusterEntry cluster = g_array_index(clusters, FsClusterEntry, i);
+        any |= selection->has_cluster[i] = fs_place_matches(
+            selection->datacenter, selection->cluster, cluster.datacenter, cluster.cluster);
+    }
+    return any || (!selection->cluster && !selection->datacenter) ||
            fs_refuse(error, 404, "there is no %s \"%s\"%s",
                      selection->cluster ? "cluster" : "data centre",
                      selection->cluster ? selection->cluster : selection->datacenter,
                      selection->cluster && selection->datacenter ? " in that data centre" : "");
 }
 
+static void hide_metrics(FsSelection *selection, const GArray *parameters)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < parameters->len; i++)
+        if (g_str_equal(g_array_index(parameters, FsParameter, i).name, "hide"))
+            g_hash_table_add(names, (char *)g_array_index(parameters, FsParameter, i).value);
+    for (size_t i = 0; i < selection->catalogue->metrics->len && g_hash_table_size(names); i++)
+        selection->hidden[i] =
+            g_hash_table_contains(names, fs_catalogue_metric(selection->catalogue, i)->shown_name);
+}
+
 bool fs_selection_read_within(FsSelection *selection, const FsCall *call, int64_t from, int64_t to,
                               GError **error)
 {
-    const FsSnapshot *snapshot = call->reader.snapshot;
-    *selection = (FsSelection){snapshot,
+    FsCatalogue *catalogue = call->reader.snapshot->catalogue;
+    *selection = (FsSelection){call->reader.snapshot,
+                               catalogue,
                                {.from = from, .to = to},
                                fs_call_text(call, "datacenter"),
                                fs_call_text(call, "cluster"),
-                               g_new0(bool, snapshot->metrics->len)};
-    for (size_t i = 0; i < call->parameters->len; i++) {
-        FsParameter parameter = g_array_index(call->parameters, FsParameter, i);
-        if (g_str_equal(parameter.name, "hide") &&
-            g_hash_table_contains(snapshot->metric_places, parameter.value))
-            selection->hidden[fs_snapshot_metric_place(snapshot, parameter.value)] = true;
-    }
-    return read_frame(&selection->frame, call, error) && check_place(selection, error);
+                               g_new0(bool, catalogue->clusters->len + 1),
+                               g_new0(bool, catalogue->metrics->len)};
+    hide_metrics(selection, call->parameters);
+    return read_frame(&selection->frame, call, error) && choose_clusters(selection, error);
 }
 
 bool fs_selection_read(FsSelection *selection, const FsCall *call, GError **error)
 {
-    return fs_selection_read_within(selection, call, call->reader.snapshot->from,
-                                    call->reader.snapshot->to, error);
+    return fs_selection_read_within(selection, call, call->reader.snapshot->catalogue->from,
+                                    call->reader.snapshot->catalogue->to, error);
 }
 
 void fs_selection_clear(FsSelection *selection)
 {
+    g_free(selection->has_cluster);
     g_free(selection->hidden);
 }
 
-bool fs_selection_has_node(const FsSelection *selection, const FsNodeRecord *node)
+bool fs_selection_has_node(const FsSelection *selection, size_t node)
 {
-    return is_chosen(selection, node->datacenter, node->cluster);
+    return selection->has_cluster[fs_catalogue_troubled(selection->catalogue, node)->cluster];
 }
 
 static int64_t overlap(const FsSelection *selection, const FsIncidentEntry *entry)
@@ -85,9 +90,8 @@ static int64_t overlap(const FsSelection *selection, const FsIncidentEntry *entr
 
 bool fs_selection_has_incident(const FsSelection *selection, const FsIncidentEntry *entry)
 {
-    for (size_t i = 0; overlap(selection, entry) > 0 && i < entry->stored->incident.findings->len;
-         i++)
-        if (!selection->hidden[entry->metrics[i]])
+    for (size_t i = 0; overlap(selection, entry) > 0 && i < entry->share_count; i++)
+        if (!selection->hidden[entry->shares[i].metric])
             return true;
     return false;
 }
@@ -95,54 +99,11 @@ bool fs_selection_has_incident(const FsSelection *selection, const FsIncidentEnt
 double fs_selection_weight(const FsSelection *selection, const FsIncidentEntry *entry,
                            size_t finding)
 {
-    return selection->hidden[entry->metrics[finding]]
+    return selection->hidden[entry->shares[finding].metric] ||
+                   fs_snapshot_muted_by(selection->snapshot, entry)
                ? 0
-               : entry->weights[finding] * (double)overlap(selection, entry) /
+               : entry->shares[finding].weight * (double)overlap(selection, entry) /
                      (double)(entry->end - entry->start);
-}
-
-FsStanding *fs_selection_standings(const FsSelection *selection)
-{
-    const FsSnapshot *snapshot = selection->snapshot;
-    FsStanding *standings = g_new0(FsStanding, snapshot->stored->nodes->len + 1);
-    for (size_t i = 0; i < snapshot->stored->nodes->len; i++)
-        standings[i].node = snapshot->stored->nodes->pdata[i];
-    for (size_t i = 0; i < snapshot->incidents->len; i++) {
-        const FsIncidentEntry *entry = fs_snapshot_incident(snapshot, i);
-        if (entry->muted_by || !fs_selection_has_incident(selection, entry))
-            continue;
-        FsStanding *standing = &standings[entry->stored->node];
-        standing->incidents++;
-        standing->critical += entry->stored->incident.critical;
-        standing->worst = standing->worst ? standing->worst : entry;
-        for (size_t j = 0; j < entry->stored->incident.findings->len; j++)
-            standing->score += fs_selection_weight(selection, entry, j);
-    }
-    return standings;
-}
-
-static int by_falling_score(const void *left, const void *right)
-{
-    const FsStanding *a = left, *b = right;
-    double x = a->score, y = b->score;
-    if (x == y)
-        x = fs_record_mean_score(a->node->record), y = fs_record_mean_score(b->node->record);
-    return (x < y) - (x > y);
-}
-
-GArray *fs_selection_ranking(const FsSelection *selection, const FsStanding *standings)
-{
-    const FsSnapshot *snapshot = selection->snapshot;
-    GArray *ranking = g_array_new(false, false, sizeof(FsStanding));
-    for (size_t i = 0; i < snapshot->clusters->len; i++) {
-        FsClusterEntry cluster = g_array_index(snapshot->clusters, FsClusterEntry, i);
-        for (size_t j = cluster.first;
-             j < cluster.end && is_chosen(selection, cluster.datacenter, cluster.cluster); j++)
-            g_array_append_val(
-                ranking, standings[((const FsStoredNode *)snapshot->by_place->pdata[j])->index]);
-    }
-    g_array_sort(ranking, by_falling_score);
-    return ranking;
 }
 
 int fs_scored_order(const void *left, const void *right)
@@ -161,10 +122,10 @@ static GArray *keep_highest(GArray *scored, size_t most)
 GArray *fs_selection_series(const FsSelection *selection, const FsStoredNode *node, size_t most,
                             size_t *total)
 {
-    const FsSnapshot *snapshot = selection->snapshot;
+    const FsCatalogue *catalogue = selection->catalogue;
     const FsNodeRecord *record = node->record;
     g_autofree double *scores = g_new0(double, record->series_count);
-    for (const FsIncidentEntry *entry = snapshot->worst_of_node[node->index]; entry;
+    for (const FsIncidentEntry *entry = fs_catalogue_worst_of(catalogue, record->name); entry;
          entry = entry->next_of_node) {
         const FsIncident *incident = &entry->stored->incident;
         for (size_t j = 0; j < incident->findings->len && incident->pattern != FS_SILENT; j++)
@@ -173,7 +134,7 @@ GArray *fs_selection_series(const FsSelection *selection, const FsStoredNode *no
     }
     GArray *scored = g_array_new(false, false, sizeof(FsScored));
     for (uint32_t i = 0; i < record->series_count; i++)
-        if (!selection->hidden[fs_snapshot_metric_place(snapshot, record->series[i].metric)])
+        if (!selection->hidden[fs_catalogue_metric_place(catalogue, record->series[i].metric)])
             g_array_append_val(scored, ((FsScored){i, scores[i], record->series[i].mean_score}));
     if (total)
         *total = scored->len;
@@ -182,19 +143,18 @@ GArray *fs_selection_series(const FsSelection *selection, const FsStoredNode *no
 
 GArray *fs_selection_metrics(const FsSelection *selection, size_t most)
 {
-    const FsSnapshot *snapshot = selection->snapshot;
-    g_autofree double *scores = g_new0(double, snapshot->metrics->len);
-    for (size_t i = 0; i < snapshot->incidents->len; i++) {
-        const FsIncidentEntry *entry = fs_snapshot_incident(snapshot, i);
-        if (overlap(selection, entry) > 0 &&
-            fs_selection_has_node(selection, entry->stored->incident.node))
-            for (size_t j = 0; j < entry->stored->incident.findings->len; j++)
-                scores[entry->metrics[j]] += fs_selection_weight(selection, entry, j);
+    const FsCatalogue *catalogue = selection->catalogue;
+    g_autofree double *scores = g_new0(double, catalogue->metrics->len);
+    for (size_t i = 0; i < catalogue->incidents->len; i++) {
+        const FsIncidentEntry *entry = fs_catalogue_incident(catalogue, i);
+        if (overlap(selection, entry) > 0 && fs_selection_has_node(selection, entry->node))
+            for (size_t j = 0; j < entry->share_count; j++)
+                scores[entry->shares[j].metric] += fs_selection_weight(selection, entry, j);
     }
     GArray *scored = g_array_new(false, false, sizeof(FsScored));
-    for (uint32_t i = 0; i < snapshot->metrics->len; i++)
+    for (uint32_t i = 0; i < catalogue->metrics->len; i++)
         if (!selection->hidden[i] && (i > 0 || scores[i] > 0))
             g_array_append_val(scored,
-                               ((FsScored){i, scores[i], fs_snapshot_metric(snapshot, i)->score}));
+                               ((FsScored){i, scores[i], selection->snapshot->metric_scores[i]}));
     return keep_highest(scored, most);
 }

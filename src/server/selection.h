@@ -6,9 +6,11 @@
 
 typedef struct {
     const FsSnapshot *snapshot;
+    FsCatalogue *catalogue; /* the snapshot's */
     FsFrame frame;
     const char *datacenter, *cluster; /* NULL for any */
-    bool *hidden;                     /* for each of the snapshot's metrics */
+    bool *has_cluster;                /* for each of the catalogue's clusters */
+    bool *hidden;                     /* for each of the catalogue's metrics */
 } FsSelection;
 
 /* `from` and `to` are the range if the request names none. */
@@ -18,7 +20,8 @@ bool fs_selection_read(FsSelection *selection, const FsCall *call, GError **erro
 void fs_selection_clear(FsSelection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsSelection, fs_selection_clear)
 
-bool fs_selection_has_node(const FsSelection *selection, const FsNodeRecord *node);
+/* For a node with incidents, by its place among those. */
+bool fs_selection_has_node(const FsSelection *selection, size_t node);
 
 /* Whether it touches the range and has a metric that is not hidden, wherever its node is. */
 bool fs_selection_has_incident(const FsSelection *selection, const FsIncidentEntry *entry);
@@ -26,19 +29,6 @@ bool fs_selection_has_incident(const FsSelection *selection, const FsIncidentEnt
 /* An incident's weight is spread evenly over its time. This is a finding's within the selection. */
 double fs_selection_weight(const FsSelection *selection, const FsIncidentEntry *entry,
                            size_t finding);
-
-typedef struct {
-    const FsStoredNode *node;
-    double score;
-    uint32_t incidents, critical; /* that are not muted */
-    const FsIncidentEntry *worst;
-} FsStanding;
-
-/* Of every node, wherever it is, by its index. Release it with g_free. */
-FsStanding *fs_selection_standings(const FsSelection *selection);
-
-/* FsStanding of the chosen place's nodes, the highest score first. */
-GArray *fs_selection_ranking(const FsSelection *selection, const FsStanding *standings);
 
 typedef struct {
     uint32_t index;

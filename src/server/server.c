@@ -83,7 +83,8 @@ static char *url_of(int listener, bool is_secure)
 FsServer *fs_server_start(int listener, const FsServerOptions *options, GError **error)
 {
     g_autoptr(FsServer) server = g_new(FsServer, 1);
-    *server = (FsServer){NULL, fs_deadlines_new(), url_of(listener, options->key)};
+    *server =
+        (FsServer){NULL, fs_deadlines_new(options->limits.request), url_of(listener, options->key)};
     struct MHD_OptionItem tls[] = {
         {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)options->certificate},
         {MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)options->key},
@@ -95,7 +96,7 @@ FsServer *fs_server_start(int listener, const FsServerOptions *options, GError *
             (options->key ? MHD_USE_TLS : 0),
         0, NULL, NULL, fs_exchange_continue, (void *)options, MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
-        (size_t)HEADER_BYTES, MHD_OPTION_NOTIFY_COMPLETED, fs_exchange_end, NULL,
+        (size_t)HEADER_BYTES, MHD_OPTION_NOTIFY_COMPLETED, fs_exchange_end, (void *)options,
         MHD_OPTION_NOTIFY_CONNECTION, fs_deadlines_notice, server->deadlines, MHD_OPTION_ARRAY,
         options->key ? tls : tls + G_N_ELEMENTS(tls) - 1, MHD_OPTION_END);
     if (!server->daemon)

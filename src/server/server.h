@@ -10,12 +10,20 @@ typedef struct {
     size_t size;
 } FsAsset;
 
+/* The seconds that a client has to send a request, to send a file, and to take an answer. */
+typedef struct {
+    double request, upload, answer;
+} FsTimeLimits;
+
+#define FS_TIME_LIMITS ((FsTimeLimits){.request = 20, .upload = 1800, .answer = 120})
+
 typedef struct {
     FsLibrary *library;
     const FsAsset *assets; /* up to one whose path is NULL */
     const char *scratch;   /* a private folder */
     FsGuard guard;
     const char *certificate, *key; /* PEM, or both NULL */
+    FsTimeLimits limits;
 } FsServerOptions;
 
 /* A socket that is bound to HOST:PORT, or -1. One that is not on loopback needs a token. */

@@ -7,6 +7,10 @@
 
 enum { MOST_DECIMALS = 9, RAW = -1, PROBES = 32 };
 
+/* Up to so many codes are packed as bits, because zstd's tables would cost more time and room than
+ * they save. BITS then stands where their size in bytes would. */
+enum { MOST_BIT_PACKED = 1024, BITS = -1, GROUP = 16 };
+
 static const double powers[MOST_DECIMALS + 1] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 
 static uint64_t zigzag(uint64_t change)
@@ -19,16 +23,71 @@ static uint64_t unzigzag(uint64_t code)
     return code >> 1 ^ -(code & 1);
 }
 
-/* With only as many bytes of each as the largest needs. */
-static void pass_codes(FsWire *wire, uint64_t *codes, size_t count)
+static unsigned width_of(const uint64_t *codes, size_t count)
 {
     uint64_t bits = 0;
-    for (size_t i = 0; i < count && wire->out; i++)
+    for (size_t i = 0; i < count; i++)
         bits |= codes[i];
-    size_t size = bits ? (size_t)(71 - __builtin_clzll(bits)) / 8 : 0;
-    FS_WIRE(wire, size);
-    if (fs_wire_expect(wire, size <= sizeof *codes))
-        fs_wire_planes(wire, codes, count, size, sizeof *codes);
+    return bits ? 64 - (unsigned)__builtin_clzll(bits) : 0;
+}
+
+/* A frame of groups. Each is a byte with the width of its largest code, and then its codes in that
+ * many bits, the lowest first, up to a whole byte. */
+static void write_bits(FsWire *wire, const uint64_t *codes, size_t count)
+{
+    uint8_t frame[MOST_BIT_PACKED * sizeof *codes + MOST_BIT_PACKED / GROUP + sizeof *codes],
+        *at = frame;
+    for (size_t first = 0; first < count; first += GROUP) {
+        size_t end = MIN(first + GROUP, count);
+        unsigned width = *at++ = (uint8_t)width_of(codes + first, end - first), used = 0;
+        uint64_t word = 0;
+        for (size_t i = first; i < end; i++) {
+            word |= codes[i] << used;
+            used += width;
+            if (used >= 64) {
+                at = mempcpy(at, &word, sizeof word);
+                used -= 64;
+                word = used ? codes[i] >> (width - used) : 0;
+            }
+        }
+        memcpy(at, &word, sizeof word);
+        at += (used + 7) / 8;
+    }
+    fs_wire_raw(wire, frame, fs_wire_count(wire, (size_t)(at - frame)));
+}
+
+static void read_bits(FsWire *wire, uint64_t *codes, size_t count)
+{
+    size_t size = fs_wire_count(wire, 0);
+    const uint8_t *end = wire->at + size;
+    for (size_t first = 0; first < count; first += GROUP) {
+        uint64_t words[GROUP + 1] = {0};
+        uint8_t width = 0;
+        FS_WIRE_BITS(wire, width);
+        size_t members = MIN(GROUP, count - first);
+        if (!fs_wire_expect(wire, width <= 64))
+            return;
+        fs_wire_raw(wire, words, (members * width + 7) / 8);
+        uint64_t mask = width ? UINT64_MAX >> (64 - width) : 0;
+        for (size_t i = 0, bit = 0; i < members; i++, bit += width)
+            codes[first + i] =
+                (words[bit / 64] >> bit % 64 | words[bit / 64 + 1] << 1 << (63 - bit % 64)) & mask;
+    }
+    fs_wire_expect(wire, wire->at == end);
+}
+
+/* Many go to zstd, with only as many bytes of each as the largest needs. */
+static void pass_codes(FsWire *wire, uint64_t *codes, size_t count)
+{
+    unsigned width = wire->out ? width_of(codes, count) : 0;
+    int64_t size =
+        fs_wire_integer(wire, count <= MOST_BIT_PACKED ? BITS : (int64_t)(width + 7) / 8);
+    if (size == BITS && wire->out)
+        write_bits(wire, codes, count);
+    else if (size == BITS)
+        read_bits(wire, codes, count);
+    else if (fs_wire_expect(wire, size >= 0 && size <= (int64_t)sizeof *codes))
+        fs_wire_planes(wire, codes, count, (size_t)size, sizeof *codes);
 }
 
 void fs_times_write(FsWire *wire, const FsTime *times, size_t count)

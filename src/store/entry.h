@@ -1,4 +1,4 @@
-/* Reads and writes an entry through a wire. */
+/* Reads and writes an entry of any size through a wire. */
 #pragma once
 
 #include "store/shelf.h"
@@ -17,3 +17,5 @@ bool fs_entry_write(FsShelf *shelf, const char *key, FsEntryForm form, FsPass pa
 /* With `found` NULL, the entry has to be there. */
 bool fs_entry_read(FsShelf *shelf, const char *key, FsEntryForm form, FsPass pass, void *thing,
                    bool *found, GError **error);
+
+bool fs_entry_remove(FsShelf *shelf, const char *key, GError **error);

@@ -2,13 +2,8 @@
 
 enum { MOST_BUCKETS = 1 << 16 };
 
-void fs_pass_head(FsWire *wire, FsHead *head)
+void fs_pass_settings(FsWire *wire, FsSettings *settings)
 {
-    FsSettings *settings = &head->settings;
-    FS_WIRE(wire, head->generation);
-    FS_WIRE(wire, head->last_id);
-    FS_WIRE(wire, head->nodes);
-    FS_WIRE(wire, head->incidents);
     fs_wire_text(wire, &settings->zone);
     fs_wire_text(wire, &settings->detector);
     FS_WIRE(wire, settings->detector_options.window);
@@ -18,26 +13,6 @@ void fs_pass_head(FsWire *wire, FsHead *head)
     FS_WIRE(wire, settings->step);
     fs_wire_texts(wire, &settings->counters);
     fs_wire_texts(wire, &settings->gauges);
-}
-
-/* Returns the items, of which there are then `len`. */
-static void *pass_length(FsWire *wire, GArray *array)
-{
-    size_t count = fs_wire_count(wire, array->len);
-    if (!wire->out && count > 0)
-        memset(g_array_set_size(array, (guint)count)->data, 0,
-               count * g_array_get_element_size(array));
-    return array->data;
-}
-
-void fs_pass_marks(FsWire *wire, GArray *marks)
-{
-    FsMark *all = pass_length(wire, marks);
-    for (size_t i = 0; i < marks->len; i++) {
-        FS_WIRE(wire, all[i].incident);
-        FS_WIRE(wire, all[i].kind);
-        fs_wire_expect(wire, all[i].kind <= FS_MARKED_REAL);
-    }
 }
 
 void fs_pass_buckets(FsWire *wire, FsBuckets *buckets)
@@ -98,8 +73,12 @@ static void pass_series(FsWire *wire, FsSeriesRecord *series)
     fs_wire_expect(wire, series->step > 0);
 }
 
-static void pass_record(FsWire *wire, FsNodeRecord *record)
+FsNodeRecord *fs_pass_record(FsWire *wire, FsNodeRecord *record)
 {
+    if (!wire->out) {
+        record = g_new0(FsNodeRecord, 1);
+        record->findings = g_array_new(false, false, sizeof(FsFinding));
+    }
     fs_wire_text(wire, &record->name);
     fs_wire_text(wire, &record->datacenter);
     fs_wire_text(wire, &record->cluster);
@@ -114,19 +93,21 @@ static void pass_record(FsWire *wire, FsNodeRecord *record)
         record->series = g_new0(FsSeriesRecord, record->series_count = count);
     for (size_t i = 0; i < count; i++)
         pass_series(wire, &record->series[i]);
-    FsFinding *findings = pass_length(wire, record->findings);
-    for (size_t i = 0; i < record->findings->len; i++)
-        pass_finding(wire, &findings[i], count);
     fs_wire_expect(wire, record->step > 0 && count > 0);
+    return record;
+}
+
+void fs_pass_findings(FsWire *wire, FsNodeRecord *record)
+{
+    FsFinding *findings = fs_wire_items(wire, record->findings);
+    for (size_t i = 0; i < record->findings->len; i++)
+        pass_finding(wire, &findings[i], record->series_count);
 }
 
 void fs_pass_node(FsWire *wire, FsStoredNode *node)
 {
-    if (!wire->out) {
-        node->record = g_new0(FsNodeRecord, 1);
-        node->record->findings = g_array_new(false, false, sizeof(FsFinding));
-    }
-    pass_record(wire, node->record);
+    node->record = fs_pass_record(wire, node->record);
+    fs_pass_findings(wire, node->record);
     FS_WIRE(wire, node->span);
     FS_WIRE(wire, node->settled);
     if (!wire->out)
@@ -136,7 +117,7 @@ void fs_pass_node(FsWire *wire, FsStoredNode *node)
         FS_WIRE(wire, node->moves[i].resets);
         FS_WIRE(wire, node->moves[i].dips);
     }
-    FsChunk *chunks = pass_length(wire, node->chunks);
+    FsChunk *chunks = fs_wire_items(wire, node->chunks);
     for (size_t i = 0; i < node->chunks->len; i++) {
         FS_WIRE(wire, chunks[i].number);
         FS_WIRE(wire, chunks[i].samples);
@@ -145,7 +126,7 @@ void fs_pass_node(FsWire *wire, FsStoredNode *node)
     fs_wire_expect(wire, node->span > 0 && node->chunks->len > 0);
 }
 
-void fs_pass_incident(FsWire *wire, FsStoredIncident *stored, const GPtrArray *nodes)
+void fs_pass_incident(FsWire *wire, FsStoredIncident *stored, const GPtrArray *records)
 {
     FsIncident *incident = &stored->incident;
     FS_WIRE(wire, stored->id);
@@ -161,9 +142,9 @@ void fs_pass_incident(FsWire *wire, FsStoredIncident *stored, const GPtrArray *n
     if (!wire->out)
         incident->findings = g_ptr_array_new_full((guint)count, g_free);
     if (!fs_wire_expect(wire,
-                        stored->node < nodes->len && count > 0 && incident->pattern <= FS_SILENT))
+                        stored->node < records->len && count > 0 && incident->pattern <= FS_SILENT))
         return;
-    incident->node = ((const FsStoredNode *)nodes->pdata[stored->node])->record;
+    incident->node = records->pdata[stored->node];
     for (size_t i = 0; i < count; i++) {
         if (!wire->out)
             g_ptr_array_add(incident->findings, g_new0(FsFinding, 1));

@@ -49,10 +49,20 @@ static FsSeriesRecord **targets_of(const FsNodeRecord *record, size_t stored_cou
     return targets;
 }
 
+static char *key_of(const char *kind, const FsNodeRecord *record)
+{
+    return g_strconcat(kind, "/", record->name, NULL);
+}
+
+bool fs_profile_remove(FsShelf *shelf, const FsNodeRecord *record, GError **error)
+{
+    g_autofree char *means = key_of("means", record), *detail = key_of("detail", record);
+    return fs_entry_remove(shelf, means, error) && fs_entry_remove(shelf, detail, error);
+}
+
 bool fs_profile_write(FsShelf *shelf, const FsNodeRecord *record, GError **error)
 {
-    g_autofree char *means = g_strconcat("means/", record->name, NULL),
-                    *detail = g_strconcat("detail/", record->name, NULL);
+    g_autofree char *means = key_of("means", record), *detail = key_of("detail", record);
     g_autofree FsSeriesRecord **targets = targets_of(record, record->series_count, NULL);
     Passing passing = {(FsNodeRecord *)record, record->series_count, targets};
     return fs_entry_write(shelf, means, FS_ENTRY_PLAIN, pass_means, &passing, error) &&
@@ -62,8 +72,7 @@ bool fs_profile_write(FsShelf *shelf, const FsNodeRecord *record, GError **error
 bool fs_profile_read(FsShelf *shelf, const FsNodeRecord *stored, const uint32_t *wanted,
                      bool with_detail, FsNodeRecord *record, GError **error)
 {
-    g_autofree char *means = g_strconcat("means/", record->name, NULL),
-                    *detail = g_strconcat("detail/", record->name, NULL);
+    g_autofree char *means = key_of("means", record), *detail = key_of("detail", record);
     g_autofree FsSeriesRecord **targets = targets_of(record, stored->series_count, wanted);
     Passing passing = {record, stored->series_count, targets};
     fs_record_add_profiles(record, with_detail);
@@ -72,10 +81,15 @@ bool fs_profile_read(FsShelf *shelf, const FsNodeRecord *stored, const uint32_t 
             fs_entry_read(shelf, detail, FS_ENTRY_PLAIN, pass_detail, &passing, NULL, error));
 }
 
-static char *bands_key(const FsNodeRecord *member)
+static char *bands_key(const char *datacenter, const char *cluster)
 {
-    return g_strdup_printf("bands/%zu/%s/%s", strlen(member->datacenter), member->datacenter,
-                           member->cluster);
+    return g_strdup_printf("bands/%zu/%s/%s", strlen(datacenter), datacenter, cluster);
+}
+
+bool fs_bands_remove(FsShelf *shelf, const char *datacenter, const char *cluster, GError **error)
+{
+    g_autofree char *key = bands_key(datacenter, cluster);
+    return fs_entry_remove(shelf, key, error);
 }
 
 static void pass_band(FsWire *wire, FsBand *band, size_t count)
@@ -99,7 +113,7 @@ static void write_bands(FsWire *wire, void *data)
 bool fs_bands_write(FsShelf *shelf, const FsNodeRecord *member, const FsBands *bands,
                     GError **error)
 {
-    g_autofree char *key = bands_key(member);
+    g_autofree char *key = bands_key(member->datacenter, member->cluster);
     return fs_entry_write(shelf, key, FS_ENTRY_PLAIN, write_bands, bands, error);
 }
 
@@ -126,7 +140,7 @@ static void read_bands(FsWire *wire, void *data)
 
 FsBands *fs_bands_read(FsShelf *shelf, const FsNodeRecord *member, GError **error)
 {
-    g_autofree char *key = bands_key(member);
+    g_autofree char *key = bands_key(member->datacenter, member->cluster);
     g_autoptr(FsBands) bands = fs_bands_new();
     g_autoptr(GHashTable) wanted = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < member->series_count; i++)

@@ -225,8 +225,7 @@ bool fs_chunks_remove(FsShelf *shelf, const FsStoredNode *node, size_t first, GE
         int64_t number = g_array_index(node->chunks, FsChunk, i).number;
         g_autofree char *samples = key_of("samples", node->record->name, number);
         g_autofree char *checkpoint = key_of("checkpoint", node->record->name, number);
-        if (!shelf->to->remove(shelf, samples, error) ||
-            !shelf->to->remove(shelf, checkpoint, error))
+        if (!fs_entry_remove(shelf, samples, error) || !fs_entry_remove(shelf, checkpoint, error))
             return false;
     }
     return true;

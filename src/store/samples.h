@@ -1,7 +1,7 @@
 /* A node's samples on the shelf, in chunks of time. */
 #pragma once
 
-#include "store/stored.h"
+#include "store/nodes.h"
 
 /* The seconds in a chunk: some thousand cells, and a whole number of days and of every step. */
 int64_t fs_chunk_span(const FsGridCursor *cursors, size_t count);

@@ -5,17 +5,22 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { FS_STORE_FORMAT = 1 };
+enum { FS_STORE_FORMAT = 2 };
+
+/* No value that is put is larger, since JetStream's messages must stay under 1 MB. */
+enum { FS_SHELF_MOST_BYTES = 1 << 19 };
 
 typedef struct FsShelf FsShelf;
 
 /* Between `begin` and its end, reads see one moment, and any thread may call the next three. */
 typedef struct {
+    /* Sets `format`, and refuses a newer one. */
     bool (*begin)(FsShelf *shelf, bool to_write, GError **error);
     /* Sets `value` to NULL if there is no such key. */
     bool (*get)(FsShelf *shelf, const char *key, GBytes **value, GError **error);
-    bool (*put)(FsShelf *shelf, const char *key, const GByteArray *value, GError **error);
+    bool (*put)(FsShelf *shelf, const char *key, const void *value, size_t size, GError **error);
     bool (*remove)(FsShelf *shelf, const char *key, GError **error);
+    /* The store is then of FS_STORE_FORMAT. */
     bool (*commit)(FsShelf *shelf, GError **error);
     /* Ends it and keeps nothing. Does nothing if it has ended. */
     void (*abandon)(FsShelf *shelf);
@@ -25,6 +30,7 @@ typedef struct {
 struct FsShelf {
     const FsShelfOperations *to;
     char *place;
+    int format;
 };
 
 typedef enum {

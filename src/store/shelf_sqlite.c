@@ -19,11 +19,14 @@
 enum { APPLICATION_ID = 0x4653544c /* FSTL */, PATIENCE_MS = 10000, RETRY_MS = 10 };
 
 /* A larger file would take too long to check whole, so its entries are checked as they are read. */
-#define MOST_CHECKED_BYTES (INT64_C(1) << 30)
+#define MOST_CHECKED_BYTES (INT64_C(1) << 28)
 
 #define SCHEMA                                                                                     \
     "CREATE TABLE IF NOT EXISTS entries "                                                          \
     "(key TEXT PRIMARY KEY, crc INTEGER NOT NULL, value BLOB NOT NULL)"
+
+/* 32 MiB, which keeps the part of the index that an import is working on. */
+#define WRITER_CACHE "PRAGMA cache_size = -32768"
 
 enum { GET, PUT, REMOVE, STATEMENTS };
 
@@ -106,23 +109,27 @@ static bool get(FsShelf *base, const char *key, GBytes **value, GError **error)
 }
 
 /* After some errors SQLite rolls back by itself, and would then commit each later change alone. */
+static bool check_transaction(const Shelf *shelf, GError **error)
+{
+    return !sqlite3_get_autocommit(shelf->db) ||
+           fs_fail(error, FS_ERROR_SYSTEM,
+                   "cannot write %s, whose disk may be full; nothing was stored",
+                   shelf->shelf.place);
+}
+
 static bool change(Shelf *shelf, sqlite3_stmt *statement, GError **error)
 {
-    bool done = sqlite3_get_autocommit(shelf->db)
-                    ? fs_fail(error, FS_ERROR_SYSTEM,
-                              "cannot write %s, whose disk may be full; nothing was stored",
-                              shelf->shelf.place)
-                    : sqlite3_step(statement) == SQLITE_DONE || fail(shelf, error);
+    bool done = check_transaction(shelf, error) &&
+                (sqlite3_step(statement) == SQLITE_DONE || fail(shelf, error));
     return release_statement(shelf, statement, done);
 }
 
-static bool put(FsShelf *base, const char *key, const GByteArray *value, GError **error)
+static bool put(FsShelf *base, const char *key, const void *value, size_t size, GError **error)
 {
-    int64_t crc = checksum(key, value->data, value->len);
+    int64_t crc = checksum(key, value, size);
     sqlite3_stmt *statement = take_statement((Shelf *)base, PUT, key);
     sqlite3_bind_int64(statement, 2, crc);
-    if (sqlite3_bind_blob64(statement, 3, value->len ? (void *)value->data : "", value->len,
-                            SQLITE_STATIC) != SQLITE_OK)
+    if (sqlite3_bind_blob64(statement, 3, value, size, SQLITE_STATIC) != SQLITE_OK)
         return release_statement((Shelf *)base, statement, fail((Shelf *)base, error));
     return change((Shelf *)base, statement, error);
 }
@@ -130,23 +137,6 @@ static bool put(FsShelf *base, const char *key, const GByteArray *value, GError 
 static bool remove_entry(FsShelf *base, const char *key, GError **error)
 {
     return change((Shelf *)base, take_statement((Shelf *)base, REMOVE, key), error);
-}
-
-static bool begin(FsShelf *base, bool to_write, GError **error)
-{
-    return execute((Shelf *)base, to_write ? "BEGIN IMMEDIATE" : "BEGIN", error);
-}
-
-static bool commit(FsShelf *base, GError **error)
-{
-    return execute((Shelf *)base, "COMMIT", error);
-}
-
-static void abandon(FsShelf *base)
-{
-    Shelf *shelf = (Shelf *)base;
-    if (shelf->db && !sqlite3_get_autocommit(shelf->db))
-        execute(shelf, "ROLLBACK", NULL);
 }
 
 static bool ask(Shelf *shelf, const char *sql, int64_t *answer, GError **error)
@@ -159,6 +149,40 @@ static bool ask(Shelf *shelf, const char *sql, int64_t *answer, GError **error)
         *answer = sqlite3_column_int64(row, 0);
     sqlite3_finalize(row);
     return done;
+}
+
+static bool refuse_newer(const Shelf *shelf, int64_t format, GError **error)
+{
+    return fs_fail(error, FS_ERROR_STORE,
+                   "%s has store format %d, and this release reads up to %d; use a newer Forestall",
+                   shelf->shelf.place, (int)format, FS_STORE_FORMAT);
+}
+
+/* Another process may have upgraded the file since it was opened. */
+static bool begin(FsShelf *base, bool to_write, GError **error)
+{
+    Shelf *shelf = (Shelf *)base;
+    int64_t format = 0;
+    if (!execute(shelf, to_write ? WRITER_CACHE "; BEGIN IMMEDIATE" : "BEGIN", error) ||
+        !ask(shelf, "PRAGMA user_version", &format, error))
+        return false;
+    base->format = (int)format;
+    return format <= FS_STORE_FORMAT || refuse_newer(shelf, format, error);
+}
+
+static bool commit(FsShelf *base, GError **error)
+{
+    g_autofree char *stamp = g_strdup_printf("PRAGMA user_version = %d", FS_STORE_FORMAT);
+    return check_transaction((Shelf *)base, error) &&
+           (base->format == FS_STORE_FORMAT || execute((Shelf *)base, stamp, error)) &&
+           execute((Shelf *)base, "COMMIT", error);
+}
+
+static void abandon(FsShelf *base)
+{
+    Shelf *shelf = (Shelf *)base;
+    if (shelf->db && !sqlite3_get_autocommit(shelf->db))
+        execute(shelf, "ROLLBACK", NULL);
 }
 
 static char *folder_of(const char *path)
@@ -241,7 +265,7 @@ static bool check_whole(Shelf *shelf, GError **error)
 static bool create(Shelf *shelf, GError **error)
 {
     /* If two ask for WAL mode at once, SQLite refuses one without waiting. */
-    const char *mode = "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL";
+    const char *mode = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL";
     for (int left = PATIENCE_MS / RETRY_MS;
          left > 0 && sqlite3_exec(shelf->db, mode, NULL, NULL, NULL) == SQLITE_BUSY; left--)
         sqlite3_sleep(RETRY_MS);
@@ -260,10 +284,7 @@ static bool check_or_create(Shelf *shelf, FsShelfAccess access, int64_t bytes, G
         !ask(shelf, "PRAGMA user_version", &format, error))
         return false;
     if (application == APPLICATION_ID && format > FS_STORE_FORMAT)
-        return fs_fail(
-            error, FS_ERROR_STORE,
-            "%s has store format %d, and this release reads up to %d; use a newer Forestall", path,
-            (int)format, FS_STORE_FORMAT);
+        return refuse_newer(shelf, format, error);
     if (!ask(shelf, "SELECT count(*) FROM sqlite_schema", &tables, error) ||
         !execute(shelf, "COMMIT", error))
         return false;
@@ -335,7 +356,8 @@ FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **e
     static const FsShelfOperations operations = {begin,  get,     put,        remove_entry,
                                                  commit, abandon, close_shelf};
     Shelf *shelf = g_new(Shelf, 1);
-    *shelf = (Shelf){{&operations, g_strdup(path)}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *shelf =
+        (Shelf){{&operations, g_strdup(path), FS_STORE_FORMAT}, .lock = PTHREAD_MUTEX_INITIALIZER};
     g_autoptr(FsShelf) base = &shelf->shelf;
     int lock = access == FS_SHELF_REOPEN ? -1 : lock_folder(path, LOCK_SH);
     bool done = open_file(shelf, access, error);

@@ -53,6 +53,15 @@ size_t fs_wire_count(FsWire *wire, size_t count)
     return wire->out || fs_wire_expect(wire, count <= (size_t)(wire->end - wire->at)) ? count : 0;
 }
 
+void *fs_wire_items(FsWire *wire, GArray *array)
+{
+    size_t count = fs_wire_count(wire, array->len);
+    if (!wire->out && count > 0)
+        memset(g_array_set_size(array, (guint)count)->data, 0,
+               count * g_array_get_element_size(array));
+    return array->data;
+}
+
 void fs_wire_text(FsWire *wire, char **text)
 {
     size_t length = fs_wire_count(wire, wire->out && *text ? strlen(*text) : 0);

@@ -36,6 +36,9 @@ int64_t fs_wire_integer(FsWire *wire, int64_t value);
 /* The number of items that follow, each of which takes at least a byte. */
 size_t fs_wire_count(FsWire *wire, size_t count);
 
+/* Passes the array's length, and returns its items for the caller to pass. Reading makes zeros. */
+void *fs_wire_items(FsWire *wire, GArray *array);
+
 /* Reading allocates these. */
 void fs_wire_text(FsWire *wire, char **text);
 void fs_wire_texts(FsWire *wire, GStrv *texts);

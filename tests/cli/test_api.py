@@ -330,3 +330,25 @@ def test_each_path_takes_the_described_parameters(server):
             answer = server.send(method.upper(), path.replace("{id}", "1") + "?unknown")
             taken = json.loads(answer.body)["error"].split("takes:")[1].split()
             assert set(taken) == (names or {"none"})
+
+
+def test_a_metric_named_silent_is_not_silence():
+    t = clock(14, 300)
+    noise = np.random.default_rng(1).normal(40, 1, (3, len(t)))
+    noise[0] += 50 * during(t, 10 * DAY, 2 * HOUR)
+    noise[1, during(t, 12 * DAY, 6 * HOUR)] = np.nan
+    with serving() as server:
+        server.upload("a.csv", fleet(t, {n: {"(silent)": x} for n, x in zip("abc", noise)}))
+        overview = server.get("fleet")
+        scores = {metric["metric"]: metric["score"] for metric in overview["metrics"]}
+        assert overview["metric_count"] == 1 and scores.keys() == {"(silent)", "(silent){}"}
+        tops = {n["node"]: n["metrics"][0] for n in server.get("nodes", limit=2)["nodes"]}
+        assert {top["metric"]: top["score"] for top in tops.values()} == pytest.approx(scores)
+        for hidden, left in ("(silent)", "a"), ("(silent){}", "b"):
+            assert [incident["node"] for incident in server.incidents(hide=hidden)] == [left]
+            [row] = server.get("timeline", hide=hidden)["metrics"]
+            assert row["metric"] == tops[left]["metric"] != hidden
+        [series] = server.get("series", node="a", hide="(silent)")["metrics"]
+        [named] = server.incidents(node="a")[0]["metrics"]
+        assert [series["metric"]] == [named["metric"]] == server.get("map")["metrics"]
+        assert named["metric"] == "(silent){}"

@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import socket
+import sqlite3
 import ssl
 import subprocess
 
@@ -181,3 +182,27 @@ def test_a_signal_while_loading_removes_the_temporary_store(tmp_path, source):
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) in (0, 128 + signal.SIGINT)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("phase", ["reading", "storing"])
+def test_a_signal_during_the_first_load_leaves_no_store(forestall, tmp_path, phase):
+    source, folder = tmp_path / "fleet.csv", tmp_path / "stores"
+    folder.mkdir()
+    # The paper's detector takes long enough over this to be caught at it.
+    source.write_text(forestall("simulate", "--nodes", 60, "--faults", 0).stdout)
+    arguments = ["-"] if phase == "reading" else [source, "--detector", "clouddet", "--threads", 1]
+    with started(*arguments, "--db", folder / "new.db", stdin=subprocess.PIPE) as server:
+        assert server.get("fleet")["state"] == "loading"
+        wait_until(lambda: phase == "reading" or is_being_written(folder / "new.db"))
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 128 + signal.SIGINT
+    assert not list(folder.iterdir())
+
+
+def is_being_written(db):
+    with contextlib.closing(sqlite3.connect(db, timeout=0)) as connection:
+        try:
+            connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            return True
+    return False

@@ -2,11 +2,9 @@
 
 import contextlib
 import csv
-import hashlib
 import io
 import os
 import random
-import resource
 import shutil
 import sqlite3
 import struct
@@ -18,9 +16,7 @@ import pytest
 
 from conftest import PROGRAM
 from serving import NAMES, as_csv, serving, wait_until
-
-FORMAT_1 = Path(__file__).parents[1] / "data/store/format-1.db"
-TINY = "timestamp,node,cpu\n1767571200,a,1\n"
+from stores import DATA, FORMAT_1, TINY, entries, files, with_room
 
 
 @pytest.fixture
@@ -33,15 +29,6 @@ def fleet(forestall, tmp_path_factory):
     path = tmp_path_factory.mktemp("fleet") / "fleet.csv"
     path.write_text(forestall("simulate", "--nodes", 12, "--duration", "16d").stdout)
     return path
-
-
-def files(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-def entries(db):
-    with contextlib.closing(sqlite3.connect(db)) as connection:
-        return dict(connection.execute("SELECT key, value FROM entries"))
 
 
 def round_trip(forestall, db, text):
@@ -183,11 +170,6 @@ def test_a_killed_import_stores_all_or_nothing(forestall, db, fleet):
     assert entries(db) == everything
 
 
-def with_room(size):
-    limit = resource.RLIMIT_FSIZE, (size, size)
-    return {"preexec_fn": lambda: resource.setrlimit(*limit), "check": False}
-
-
 @pytest.mark.parametrize("room", [0, 9000, 40000, 200000])
 def test_a_full_disk_stores_nothing(forestall, db, fleet, room):
     assert forestall("import", fleet, "--db", db, **with_room(room)).returncode == 1
@@ -276,8 +258,9 @@ def test_a_wrong_file_is_refused_untouched(forestall, db, harm):
         assert files(db.parent).items() >= before.items()
 
 
-def test_no_flipped_bit_changes_an_export(forestall, db):
-    shutil.copy(FORMAT_1, db)
+@pytest.mark.parametrize("name", ["format-1.db", "format-2.db"])
+def test_no_flipped_bit_changes_an_export(forestall, db, name):
+    shutil.copy(DATA / name, db)
     sound, expected = db.read_bytes(), forestall("export", "--db", db).stdout
     draw = random.Random(1)
     for place in draw.sample(range(100), 15) + draw.sample(range(len(sound)), 25):
@@ -302,22 +285,3 @@ def test_a_read_only_store_is_refused_without_litter(forestall, db):
     db.chmod(0o444)
     assert "must be writable" in forestall("export", "--db", db, check=False).stderr
     assert list(files(db.parent)) == [db.name]
-
-
-def test_format_1_opens_whole(forestall, db):
-    """Every later release has to pass this with the same file."""
-    shutil.copy(FORMAT_1, db)
-    assert any(key.startswith("checkpoint/") for key in entries(db))
-    exported = forestall("export", "--db", db).stdout
-    assert hashlib.sha256(exported.encode()).hexdigest()[:16] == "9d15cb82de44225b"
-    with serving("--db", db) as server:
-        incidents = server.incidents()
-        [marked] = [incident for incident in incidents if incident["mark"] == "expected"]
-        assert (len(incidents), marked["id"]) == (3, 1)
-        for incident in incidents:
-            assert server.get(f"incidents/{incident['id']}")["evidence"]
-        assert len(server.get("map")["nodes"]) == 3
-        header, *_, last = exported.splitlines()
-        later = f"{header}\n2026-02-01T00:00:00Z{last[20:]}\n"
-        assert server.upload("later.csv", later)["samples"] == 1
-        assert server.get("incidents/1")["incident"]["mark"] == "expected"

@@ -1,8 +1,10 @@
 #include "pipeline/import.h"
 #include "small_fleet.h"
+#include "store/incidents.h"
+#include "store/nodes.h"
 
 /* A checkpoint falls between the cut and the end of the missed rows. */
-enum { CUT = 1500, MISSED = 2400, MISSED_END = 2500, ROWS = 2600 };
+enum { CUT = 1500, MISSED = 3400, MISSED_END = 3500, ROWS = 3600 };
 
 static void describe(GString *text, const FsIncident *incident)
 {
@@ -47,9 +49,13 @@ static void test_threaded_imports_end_as_a_scan(void)
     import(shelf, MISSED, MISSED_END, fleet_options(zone, 2));
     g_assert_cmpuint(import(shelf, MISSED, ROWS, fleet_options(zone, 4)), ==, 0);
 
-    g_autoptr(FsStored) stored = fs_stored_load(shelf, NULL);
-    g_assert_cmpint(stored->generation, ==, 4);
-    const GArray *chunks = ((const FsStoredNode *)stored->nodes->pdata[0])->chunks;
+    FsHead head;
+    g_assert_true(fs_head_read(shelf, &head, NULL));
+    g_assert_cmpint(head.generation, ==, 4);
+    g_autoptr(FsIncidentList) stored = fs_incidents_read(shelf, NULL);
+    g_autoptr(FsStoredNode) node = fs_stored_node_read(shelf, "n0", NULL);
+    g_assert_true(node->has_profile);
+    const GArray *chunks = node->chunks;
     g_assert_true(g_array_index(chunks, FsChunk, chunks->len - 1).has_checkpoint);
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < stored->incidents->len; i++)

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "pipeline/scan.h"
 
-enum { NODES = 24, CLUSTERS = 2, STEP = 1800, FAULTY = 7, ONSET = 300 };
+enum { NODES = 24, CLUSTERS = 2, STEP = 1200, FAULTY = 7, ONSET = 300 };
 
 #define START INT64_C(1767571200)
 
@@ -18,7 +18,7 @@ static inline char *write_fleet(int64_t first, int64_t end)
         FsRandom random = fs_random_new((uint64_t)row);
         for (int node = 0; node < NODES; node++) {
             bool fault = node == FAULTY && row >= ONSET && row < ONSET + 4;
-            double cpu = 40 + 5 * sin((double)row * G_PI / 24) + fs_random_normal(&random);
+            double cpu = 40 + 5 * sin((double)row * G_PI / 36) + fs_random_normal(&random);
             g_string_append_printf(text, "%" G_GINT64_FORMAT ",c%d,n%d,%.2f,%.2f\n",
                                    START + row * STEP, node % CLUSTERS, node, cpu + 50 * fault,
                                    20 + fs_random_normal(&random));

@@ -28,11 +28,12 @@ static int64_t read_one_moment(FsLibrary *library)
     const FsSnapshot *snapshot = reader.snapshot;
     FsFrame frame = {.from = START, .to = START + (int64_t)2 * ROWS * STEP, .points = 4000};
     g_autoptr(FsNodeRecord) trace =
-        fs_trace(reader.shelf, snapshot->stored->nodes->pdata[0], (uint32_t[]){1}, 1, frame,
-                 &snapshot->options.scoring, NULL);
+        fs_trace(reader.shelf, fs_reader_node(&reader, "n0", NULL), (uint32_t[]){1}, 1, frame,
+                 &snapshot->catalogue->options.scoring, NULL);
     g_assert_nonnull(trace);
-    g_assert_cmpuint(trace->series[0].cells * NODES * 2, ==, snapshot->samples);
-    return snapshot->stored->generation;
+    g_assert_cmpuint(trace->series[0].cells * NODES * 2, ==, snapshot->catalogue->samples);
+    g_assert_nonnull(fs_node_order_at(snapshot->catalogue->order, reader.shelf, NODES - 1, NULL));
+    return snapshot->generation;
 }
 
 static void *keep_reading(void *data)
@@ -77,7 +78,15 @@ static void test_readers_marks_and_imports_at_once(void)
     g_assert_cmpint(read_one_moment(shared.library), ==, 1 + IMPORTS + MARKS);
     FsReader reader = {0};
     g_assert_true(fs_reader_open(&reader, shared.library, NULL));
-    g_assert_cmpint(fs_snapshot_incident(reader.snapshot, 0)->muted_by, ==, 1);
+    g_assert_cmpint(reader.snapshot->markings[0].muted_by, ==, 1);
+
+    /* A mark leaves the catalogue as it is. */
+    FsReader later = {0};
+    g_assert_true(fs_library_mark(shared.library, (FsMark){1, FS_UNMARKED}, NULL));
+    g_assert_true(fs_reader_open(&later, shared.library, NULL));
+    g_assert_true(later.snapshot->catalogue == reader.snapshot->catalogue);
+    g_assert_cmpint(later.snapshot->markings[0].muted_by, ==, 0);
+    fs_reader_close(&later);
     fs_reader_close(&reader);
     fs_library_free(shared.library);
     g_assert_cmpint(g_unlink(place), ==, 0);

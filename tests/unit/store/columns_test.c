@@ -1,7 +1,8 @@
 #include "base/random.h"
 #include "store/columns.h"
 
-enum { MOST_ROWS = 300, ROUNDS = 400 };
+/* Both short columns, which are packed as bits, and long ones. */
+enum { MOST_ROWS = 1500, ROUNDS = 400 };
 
 static double any_finite(FsRandom *random)
 {
@@ -80,12 +81,12 @@ static void test_times(void)
     g_assert_cmpuint(assert_times_come_back(times, MOST_ROWS), <, 64);
 }
 
-static bool reads_whole(const uint8_t *data, size_t size)
+static bool reads_whole(const uint8_t *data, size_t size, size_t count)
 {
     g_autoptr(GBytes) bytes = g_bytes_new(data, size);
     FsWire in = fs_wire_reading(bytes);
     double values[MOST_ROWS];
-    fs_values_read(&in, values, MOST_ROWS);
+    fs_values_read(&in, values, count);
     g_assert_true(in.at <= in.end);
     return !in.broken;
 }
@@ -96,13 +97,14 @@ static void test_damaged_values(void)
     FsRandom random = fs_random_new(3);
     for (int round = 0; round < ROUNDS; round++) {
         double values[MOST_ROWS];
-        draw_values(&random, values, MOST_ROWS);
+        size_t count = round / 8 % 2 ? MOST_ROWS : 300;
+        draw_values(&random, values, count);
         g_autoptr(GByteArray) bytes = g_byte_array_new();
-        fs_values_write(&(FsWire){.out = bytes}, values, MOST_ROWS);
-        g_assert_true(reads_whole(bytes->data, bytes->len));
-        g_assert_false(reads_whole(bytes->data, fs_random_below(&random, bytes->len)));
+        fs_values_write(&(FsWire){.out = bytes}, values, count);
+        g_assert_true(reads_whole(bytes->data, bytes->len, count));
+        g_assert_false(reads_whole(bytes->data, fs_random_below(&random, bytes->len), count));
         bytes->data[fs_random_below(&random, MIN(bytes->len, 24))] ^= 1 << round % 8;
-        reads_whole(bytes->data, bytes->len);
+        reads_whole(bytes->data, bytes->len, count);
     }
 }
 
