@@ -1,6 +1,8 @@
 """Times `import`, `export`, the API and the page."""
 
+import csv
 import http.client
+import io
 import json
 import subprocess
 import time
@@ -55,17 +57,25 @@ def serving(program: Path, store: Path) -> Iterator[str]:
             server.terminate()
 
 
+def since(started: float) -> float:
+    """In milliseconds."""
+    return (time.perf_counter() - started) * 1000
+
+
 class Client:
     def __init__(self, url: str) -> None:
         self.connection = http.client.HTTPConnection(urlsplit(url).netloc)
         self.milliseconds = 0.0
 
     def get(self, path: str, **parameters: str | int) -> Any:
+        return self.ask("GET", f"{path}?{urlencode(parameters)}")
+
+    def ask(self, method: str, path: str, text: str | None = None) -> Any:
         started = time.perf_counter()
-        self.connection.request("GET", f"/api/v1/{path}?{urlencode(parameters)}")
+        self.connection.request(method, f"/api/v1/{path}", text)
         response = self.connection.getresponse()
         body = response.read()
-        self.milliseconds = (time.perf_counter() - started) * 1000
+        self.milliseconds = since(started)
         if response.status != 200:
             raise SystemExit(f"{path}: {body!r}")
         return json.loads(body)
@@ -100,6 +110,37 @@ def requests(url: str) -> None:
             client.get(path.format(id=random.choice(incidents)), **parameters)
             spent.append(client.milliseconds)
         row(path, *map(float, np.percentile(spent, [50, 95])))
+    spent = []
+    for incident in random.choice(incidents, REQUESTS // 2):
+        for method, body in ("PUT", '{"mark": "expected"}'), ("DELETE", None):
+            client.ask(method, f"incidents/{incident}/mark", body)
+            spent.append(client.milliseconds)
+    row("incidents/{id}/mark", *map(float, np.percentile(spent, [50, 95])))
+
+
+def first_screen(client: Client) -> None:
+    for path in "fleet", "places", "timeline", "incidents":
+        client.get(path)
+    client.get("nodes", strips=6, points=750)
+
+
+def changes(program: Path, store: Path) -> None:
+    heading("Opening and updating", "Work", "Wall ms")
+    started = time.perf_counter()
+    with serving(program, store) as url:
+        client = Client(url)
+        first_screen(client)
+        row("from the start of serve to the first screen's answers", since(started))
+        [node] = client.get("nodes", limit=1)["nodes"]
+        metric = client.get("series", node=node["node"], limit=1)["metrics"][0]["metric"]
+        text = io.StringIO()
+        sample = client.get("fleet")["to"], node["node"], metric, 1
+        csv.writer(text).writerows([("timestamp", "node", "metric", "value"), sample])
+        client.ask("POST", "files?name=sample.csv", text.getvalue())
+        row("import of one new sample", client.milliseconds)
+        started = time.perf_counter()
+        first_screen(client)
+        row("the first screen's answers after that", since(started))
 
 
 def run(program: Path, scratch: Path, fleet: Path) -> None:
@@ -111,3 +152,4 @@ def run(program: Path, scratch: Path, fleet: Path) -> None:
             requests(url)
             print("\n## The page\n")
             print(output("npm", "--prefix", ROOT / "web", "run", "--silent", "bench", "--", url))
+        changes(program, store)
