@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "agent/demo.h"
 #include "base/error.h"
 #include "cli/assets.h"
 #include "cli/storing.h"
@@ -22,7 +23,7 @@ static const FsCommandHelp help = {
 
 typedef struct {
     char *db, *listen, *token_file, *certificate_file, *key_file, *web;
-    GStrv hosts;
+    GStrv hosts, journals;
     gboolean demo;
     char *token, *certificate, *key; /* what those files hold */
     char *scratch;
@@ -51,6 +52,7 @@ static void given_clear(Given *given)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(given->hosts);
+    g_strfreev(given->journals);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, given_clear)
 
@@ -80,7 +82,9 @@ static bool parse(Given *given, FsScoringSetup *setup, int argc, char **argv, GE
     const GOptionArg file = G_OPTION_ARG_FILENAME;
     const GOptionEntry own[] = {
         {"db", 0, 0, file, &given->db, "The store to show, and to add the sources to", "FILE"},
-        {"demo", 0, 0, G_OPTION_ARG_NONE, &given->demo, "Show a simulated fleet", NULL},
+        {"demo", 0, 0, G_OPTION_ARG_NONE, &given->demo, "Show a simulated fleet and agent", NULL},
+        {"journal", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->journals,
+         "An agent's state file to show; may repeat", "FILE"},
         {"listen", 0, 0, file, &given->listen, "Beyond loopback, needs a token (127.0.0.1:7411)",
          "HOST:PORT"},
         {"token-file", 0, 0, file, &given->token_file, "Holds the token; or set FORESTALL_TOKEN",
@@ -140,6 +144,7 @@ typedef struct {
     FsScoringSetup *setup;
     const char *place;
     FsLibrary *library;
+    FsAgents *agents;
     pthread_mutex_t using_store;
     atomic_bool is_cancelled;
     GError *error;
@@ -167,7 +172,11 @@ static bool load(Loading *loading, GError **error)
         loading->given->demo ? g_build_filename(loading->given->scratch, "demo.csv", NULL) : NULL;
     if (demo) {
         setup->sources = g_strdupv((char *[]){demo, NULL});
-        if (!write_demo(demo, error))
+        FsSimOptions fleet = fs_sim_default_options();
+        g_autofree char *state = g_build_filename(loading->given->scratch, "demo.db", NULL);
+        if (!write_demo(demo, error) ||
+            !fs_agent_demo(state, fleet.start + fleet.duration, error) ||
+            !fs_agents_add(loading->agents, state, error))
             return false;
     }
     g_autoptr(FsInput) input = setup->sources ? fs_storing_open_input(setup, error) : NULL;
@@ -246,6 +255,10 @@ bool fs_command_serve(int argc, char **argv, GError **error)
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 
+    g_autoptr(FsAgents) agents = fs_agents_new();
+    for (char **path = given.journals; path && *path; path++)
+        if (!fs_agents_add(agents, *path, error))
+            return false;
     g_autoptr(GArray) assets = fs_assets_load(given.web, error);
     int listener = assets ? fs_server_listen(given.listen, given.token, error) : -1;
     if (listener < 0 || !(given.scratch = g_dir_make_tmp("forestall-XXXXXX", error)))
@@ -259,8 +272,9 @@ bool fs_command_serve(int argc, char **argv, GError **error)
     FsServerOptions options = {library,           (const FsAsset *)assets->data,
                                given.scratch,     {given.token, (const char *const *)given.hosts},
                                given.certificate, given.key,
-                               FS_TIME_LIMITS};
-    Loading loading = {&given, &setup, place, library, PTHREAD_MUTEX_INITIALIZER, false, NULL};
+                               FS_TIME_LIMITS,    agents};
+    Loading loading = {&given, &setup, place, library, agents, PTHREAD_MUTEX_INITIALIZER,
+                       false,  NULL};
     setup.scan.cancelled = &loading.is_cancelled;
     g_autoptr(FsServer) server = fs_server_start(listener, &options, error);
     return server && run(server, &loading, &signals, error);

@@ -25,6 +25,8 @@ bool fs_api_fleet(FsCall *call, GError **error)
     fs_json_text(json, "state", call->is_loading ? "loading" : nodes ? "ready" : "empty");
     fs_json_integer(json, "generation", snapshot->generation);
     fs_json_text(json, "version", FS_VERSION);
+    g_autoptr(GArray) agents = fs_agents_list(call->agents);
+    fs_json_integer(json, "agents", agents->len);
     fs_json_boolean(json, "temporary", fs_library_is_temporary(call->library));
     fs_json_text(json, "detector", nodes ? catalogue->settings.detector : "");
     fs_json_integer(json, "nodes", (int64_t)nodes);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/json_writer.h"
+#include "server/agents.h"
 #include "server/library.h"
 
 #define FS_HTTP_ERROR (fs_http_error_quark())
@@ -16,6 +17,7 @@ typedef struct {
 
 typedef struct {
     FsLibrary *library;
+    FsAgents *agents;
     FsReader reader;    /* open */
     GArray *parameters; /* of FsParameter */
     int64_t id;         /* from the path */

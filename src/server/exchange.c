@@ -212,6 +212,7 @@ enum MHD_Result fs_exchange_continue(void *context, struct MHD_Connection *conne
             (Exchange){.options = options,
                        .connection = connection,
                        .call = {.library = options->library,
+                                .agents = options->agents,
                                 .parameters = g_array_new(false, false, sizeof(FsParameter))},
                        .body = g_string_new(NULL),
                        .allowed = g_string_new(NULL)};

@@ -1,6 +1,7 @@
 /* Serves the API and the page over HTTP or HTTPS, with a thread for each connection. */
 #pragma once
 
+#include "server/agents.h"
 #include "server/guard.h"
 #include "server/library.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     FsGuard guard;
     const char *certificate, *key; /* PEM, or both NULL */
     FsTimeLimits limits;
+    FsAgents *agents; /* or NULL */
 } FsServerOptions;
 
 /* A socket that is bound to HOST:PORT, or -1. One that is not on loopback needs a token. */
