@@ -223,12 +223,16 @@ END
 make_group() {
     mkdir "$2" 2>/dev/null || skip "cannot make the cgroup $2"
     echo "$2" >>"$folder/$1/cgroups"
+    # On a busy machine too, it should be the quota that limits the guest.
+    [[ ! -e $2/cpu.shares ]] || echo 10240 >"$2/cpu.shares"
+    [[ ! -e $2/cpu.weight ]] || echo 1000 >"$2/cpu.weight"
 }
 
 start_host() {
     local launcher=() controllers path mount
     if needs_scope; then
-        launcher=(systemd-run --quiet --collect --scope --unit "$tag-$1" --property Delegate=yes)
+        launcher=(systemd-run --quiet --collect --scope --unit "$tag-$1" --property Delegate=yes
+            --property CPUWeight=1000)
     elif [[ -z $(v1_hierarchies) ]]; then
         make_group "$1" "$(own_v2_group)/$tag-$1"
     else

@@ -152,6 +152,7 @@ class Rig:
             },
         }
         if self.fault.is_host_full:
+            sections["agent"]["move_cooldown"] = "20s"  # the next injection is only a minute away
             sections["host a"]["cpu_reserve"] = f"{self.hosts.cores() - self.fault.cores:g}"
         return agent.write_config(self.folder / "agent.ini", sections)
 
