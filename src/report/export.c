@@ -139,7 +139,8 @@ static bool export_nodes(Export export, size_t count, int threads, FILE *out, GE
     }
     fprintf(out, "timestamp,node,metric,value%s%s\n",
             export.has_places ? ",datacenter,cluster" : "", export.has_units ? ",unit" : "");
-    g_autoptr(FsRelay) relay = export.relay = fs_relay_new(out);
+    g_autoptr(FsRelay) relay = fs_relay_new(out);
+    export.relay = relay;
     return fs_parallel_for(count, threads, export_node, &export, error);
 }
 

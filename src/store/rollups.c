@@ -11,8 +11,10 @@ typedef struct {
     FsSeriesRecord **targets; /* for each stored series; NULL to pass it over */
 } Passing;
 
+/* Profiles are mostly the noise of floats, on which packing hard gains little. */
 static void pass_means(FsWire *wire, void *data)
 {
+    wire->is_hasty = true;
     const Passing *passing = data;
     size_t count = passing->record->buckets.count;
     for (FsSeriesRecord **series = passing->targets;
@@ -29,6 +31,7 @@ static void pass_means(FsWire *wire, void *data)
 
 static void pass_detail(FsWire *wire, void *data)
 {
+    wire->is_hasty = true;
     const Passing *passing = data;
     for (FsSeriesRecord **series = passing->targets;
          series < passing->targets + passing->stored_count; series++) {

@@ -25,8 +25,8 @@ enum { APPLICATION_ID = 0x4653544c /* FSTL */, PATIENCE_MS = 10000, RETRY_MS = 1
     "CREATE TABLE IF NOT EXISTS entries "                                                          \
     "(key TEXT PRIMARY KEY, crc INTEGER NOT NULL, value BLOB NOT NULL)"
 
-/* 32 MiB, which keeps the part of the index that an import is working on. */
-#define WRITER_CACHE "PRAGMA cache_size = -32768"
+/* 8 MiB, which keeps the part of the index that an import is working on. */
+#define WRITER_CACHE "PRAGMA cache_size = -8192"
 
 enum { GET, PUT, REMOVE, STATEMENTS };
 

@@ -115,8 +115,8 @@ static Contexts *contexts(void)
 void fs_wire_pack(FsWire *wire, const void *data, size_t size)
 {
     g_autofree char *frame = g_malloc(ZSTD_compressBound(size));
-    size_t packed =
-        ZSTD_compressCCtx(contexts()->packer, frame, ZSTD_compressBound(size), data, size, 1);
+    size_t packed = ZSTD_compressCCtx(contexts()->packer, frame, ZSTD_compressBound(size), data,
+                                      size, wire->is_hasty ? -1 : 1);
     if (ZSTD_isError(packed))
         g_error("zstd: %s", ZSTD_getErrorName(packed));
     fs_wire_raw(wire, frame, fs_wire_count(wire, packed));

@@ -10,6 +10,7 @@ typedef struct {
     GByteArray *out;         /* when writing */
     const uint8_t *at, *end; /* when reading */
     bool broken;             /* it was read past its end, or held nonsense; reads then give zeros */
+    bool is_hasty;           /* when writing: frames take less time and more room */
 } FsWire;
 
 FsWire fs_wire_reading(GBytes *bytes);
