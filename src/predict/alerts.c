@@ -8,6 +8,7 @@
 
 enum { STEPS_TO_NAME_ANYONE = 3, LOOKAHEADS_TO_TRUST_MODEL = 3 };
 
+#define SUSPICION_TO_MENTION 5.0F
 #define SUSPICION_FOR_MODEL 5.0F
 #define SUSPICION_AT_ONCE 7.5F
 
@@ -88,8 +89,11 @@ static void open_alert(FsPredictor *predictor, FsComponent *component, Warning w
     if (!is_new &&
         (warning.count == 0 || (outlook->count > 0 && outlook->causes[0] == warning.causes[0])))
         return;
-    fs_diagnose(predictor);
+    fs_diagnose(predictor, component);
     outlook->count = fs_diagnosis_rank(component, warning.causes, warning.count, FS_MOST_CAUSES);
+    while (outlook->count > warning.count &&
+           component->suspicions[warning.causes[outlook->count - 1]] < SUSPICION_TO_MENTION)
+        outlook->count--;
     memcpy(outlook->causes, warning.causes, sizeof warning.causes);
     outlook->usual = outlook->now = outlook->limit = NAN;
     if (outlook->count == 0)
@@ -145,7 +149,7 @@ static bool is_borne_out(FsPredictor *predictor, FsComponent *component, Warning
 {
     if (warning.basis != FS_BY_MODEL || component->outlook.is_open)
         return true;
-    fs_diagnose(predictor);
+    fs_diagnose(predictor, component);
     if (component->suspicions[warning.causes[0]] >= SUSPICION_FOR_MODEL)
         return true;
     component->votes = 0;
@@ -163,8 +167,7 @@ void fs_alerts_foresee(FsPredictor *predictor, FsComponent *component)
     if (isinf(warning.steps) && is_measured)
         warning = warning_of_model(predictor, component);
     bool warns = is_measured && !isinf(warning.steps);
-    /* The model speaks of the look-ahead. If several pass in peace, it is wrong about this state.
-     */
+    /* If several look-aheads pass in peace, the model is wrong about this state. */
     bool is_model_alone = warns && warning.basis == FS_BY_MODEL && predictor->violated_steps == 0;
     component->model_alone = is_model_alone ? component->model_alone + 1 : 0;
     warns &=
@@ -187,7 +190,7 @@ static void blame(FsPredictor *predictor, FsComponent *component)
 
 static void find_culprits(FsPredictor *predictor)
 {
-    fs_diagnose(predictor);
+    fs_diagnose_all(predictor);
     FsComponent *end = predictor->components + predictor->count, *worst = predictor->components;
     float most = 0;
     for (FsComponent *component = worst; component < end; component++) {
@@ -201,6 +204,9 @@ static void find_culprits(FsPredictor *predictor)
     if (most == 0 || (most < SUSPICION_AT_ONCE && predictor->violated_steps < STEPS_TO_NAME_ANYONE))
         return;
     predictor->is_explained = true;
+    uint32_t cause = 0;
+    fs_diagnosis_rank(worst, &cause, 0, 1);
+    worst = fs_diagnosis_bottleneck(predictor, worst, cause);
     blame(predictor, worst);
     if (!worst->outlook.is_workload)
         return;

@@ -30,7 +30,8 @@ typedef struct {
     int64_t opened_at, quiet, patience; /* steps */
     bool was_followed;                  /* by a violation or an action */
 
-    FsChange *changes; /* for each attribute, as of the last diagnosis */
+    int64_t diagnosed_at; /* a step */
+    FsChange *changes; /* for each attribute, as of then */
     float *suspicions;
 } FsComponent;
 
@@ -43,7 +44,7 @@ struct FsPredictor {
     struct FsEvidence *evidence;
 
     int64_t last_number;
-    int64_t steps, diagnosed_at;
+    int64_t steps;
     int64_t violated_from;  /* the first step of the last violation */
     int64_t violated_at;    /* and its last */
     int64_t violated_steps; /* of the violation that is under way, or 0 */

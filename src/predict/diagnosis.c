@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_WITNESSES = 16 };
+
 #define CLEAR_SIZE 3.0F
 #define LARGEST_SIZE 16.0F
 #define LARGE_SHARE 0.35F /* of the level; load wanders by less */
@@ -72,23 +74,24 @@ static void favour_highest(FsPredictor *predictor)
         *((Highest *)highest)->suspicion += ((Highest *)highest)->has_rival ? 1.5F : 0;
 }
 
-void fs_diagnose(FsPredictor *predictor)
+void fs_diagnose(const FsPredictor *predictor, FsComponent *component)
 {
-    if (predictor->diagnosed_at == predictor->steps)
+    if (component->diagnosed_at == predictor->steps)
         return;
-    predictor->diagnosed_at = predictor->steps;
+    component->diagnosed_at = predictor->steps;
     int lag = predictor->pace.lag;
     size_t troubled = fs_predictor_troubled(predictor);
-    for (FsComponent *component = predictor->components;
-         component < predictor->components + predictor->count; component++) {
-        for (size_t i = 0; i < component->count; i++) {
-            const FsAttribute *attribute = &component->attributes[i];
-            component->changes[i] =
-                fs_change_find(attribute, &component->experience, i, lag, troubled);
-            component->suspicions[i] =
-                suspicion_of(attribute, component->changes[i], lag, troubled);
-        }
+    for (size_t i = 0; i < component->count; i++) {
+        const FsAttribute *attribute = &component->attributes[i];
+        component->changes[i] = fs_change_find(attribute, &component->experience, i, lag, troubled);
+        component->suspicions[i] = suspicion_of(attribute, component->changes[i], lag, troubled);
     }
+}
+
+void fs_diagnose_all(FsPredictor *predictor)
+{
+    for (size_t i = 0; i < predictor->count; i++)
+        fs_diagnose(predictor, &predictor->components[i]);
     favour_highest(predictor);
 }
 
@@ -136,18 +139,51 @@ static bool changed_with(const FsComponent *other, const char *name, FsChange fi
     return false;
 }
 
-bool fs_diagnosis_is_workload(const FsPredictor *predictor, const FsComponent *component,
+/* A sample of the others has to do, or an alert would cost more the larger the application is. */
+bool fs_diagnosis_is_workload(FsPredictor *predictor, const FsComponent *component,
                               uint32_t attribute)
 {
-    size_t others = 0, with = 0;
-    for (const FsComponent *other = predictor->components;
-         other < predictor->components + predictor->count; other++) {
-        if (other == component)
-            continue;
-        others++;
-        with += changed_with(other, component->attributes[attribute].name,
-                             component->changes[attribute]);
-    }
+    size_t own = (size_t)(component - predictor->components), others = predictor->count - 1;
+    size_t witnesses = MIN(others, MOST_WITNESSES);
+    if (witnesses == 0 || component->changes[attribute].size == 0)
+        return false;
     /* A large application has some component that idles. */
-    return others > 0 && component->changes[attribute].size > 0 && with >= others - others / 4;
+    size_t may_idle = witnesses / 4;
+    for (size_t i = 0; i < witnesses; i++) {
+        FsComponent *other =
+            &predictor->components[(own + 1 + i * others / witnesses) % predictor->count];
+        fs_diagnose(predictor, other);
+        if (!changed_with(other, component->attributes[attribute].name,
+                          component->changes[attribute]) &&
+            may_idle-- == 0)
+            return false;
+    }
+    return true;
+}
+
+FsComponent *fs_diagnosis_bottleneck(FsPredictor *predictor, FsComponent *suspect,
+                                     uint32_t attribute)
+{
+    const FsAttribute *strained = &suspect->attributes[attribute];
+    if (!fs_attribute_has_ceiling(strained) ||
+        !fs_diagnosis_is_workload(predictor, suspect, attribute))
+        return suspect;
+    FsComponent *fullest = suspect;
+    float most = strained->level / strained->limit + suspect->changes[attribute].now;
+    for (FsComponent *other = predictor->components;
+         other < predictor->components + predictor->count; other++) {
+        for (size_t i = 0; i < other->count; i++) {
+            const FsAttribute *rival = &other->attributes[i];
+            if (other->suspicions[i] == 0 || !fs_attribute_has_ceiling(rival) ||
+                !g_str_equal(rival->name, strained->name))
+                continue;
+            /* The median is late, and the latest values may be a burst. */
+            float fullness = rival->level / rival->limit + other->changes[i].now;
+            if (fullness > most) {
+                most = fullness;
+                fullest = other;
+            }
+        }
+    }
+    return fullest;
 }

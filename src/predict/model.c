@@ -1,7 +1,8 @@
 #include "predict/model.h"
 
 #include <math.h>
-#include <string.h>
+
+#include "predict/chances_kernel.h"
 
 typedef struct {
     FsChain chain;
@@ -22,7 +23,7 @@ struct FsModel {
 static int bin_of(const Attribute *attribute, float value, int if_missing)
 {
     double place = (value - attribute->low) * attribute->bins_per_unit;
-    return isnan(value) ? if_missing : (int)CLAMP(place, 0, FS_BINS - 1);
+    return isnan(place) ? if_missing : (int)CLAMP(place, 0, FS_BINS - 1);
 }
 
 static void learn_bins(Attribute *attribute, const FsExample *examples, size_t rows, uint8_t *bins)
@@ -45,6 +46,14 @@ static void learn_bins(Attribute *attribute, const FsExample *examples, size_t r
                                     attribute->usual_bin);
 }
 
+static FsModel *model_new(size_t count)
+{
+    FsModel *model = g_new0(FsModel, 1);
+    model->tan = (FsTan){.count = count, .nodes = g_new(FsTanNode, count)};
+    model->attributes = g_new(Attribute, count);
+    return model;
+}
+
 FsModel *fs_model_train(const FsExample *examples, size_t rows, const uint32_t *attributes,
                         size_t count, int order)
 {
@@ -57,9 +66,7 @@ FsModel *fs_model_train(const FsExample *examples, size_t rows, const uint32_t *
     if (abnormal_rows == 0 || abnormal_rows == rows || count == 0)
         return NULL;
 
-    FsModel *model = g_new0(FsModel, 1);
-    model->tan = (FsTan){.count = count, .nodes = g_new(FsTanNode, count)};
-    model->attributes = g_new(Attribute, count);
+    FsModel *model = model_new(count);
     g_autofree uint8_t *bins = g_new(uint8_t, rows * count);
     for (size_t i = 0; i < count; i++) {
         model->attributes[i].place = attributes[i];
@@ -125,4 +132,45 @@ size_t fs_model_explain(const FsModel *model, size_t step, uint32_t *attributes,
         impacts[strongest] = 0;
     }
     return found;
+}
+
+static void pass_chain(FsWire *wire, FsChain *chain)
+{
+    chain->kernel = fs_chances_kernel_pick();
+    FS_WIRE_BITS(wire, chain->after_one);
+    int state = 0;
+    for (int bin = 0; bin < FS_BINS; bin++) {
+        FS_WIRE(wire, chain->ends[bin]);
+        fs_wire_expect(wire, chain->ends[bin] >= state && chain->ends[bin] <= FS_BIN_PAIRS);
+        for (; state < chain->ends[bin] && !wire->broken; state++) {
+            FS_WIRE(wire, chain->previous[state]);
+            FS_WIRE_BITS(wire, chain->after_two[state]);
+            fs_wire_expect(wire, chain->previous[state] < FS_BINS);
+        }
+    }
+}
+
+void fs_model_pass(FsWire *wire, FsModel **passed, size_t width)
+{
+    size_t count = fs_wire_count(wire, *passed ? (*passed)->tan.count : 0);
+    if (count == 0 || !fs_wire_expect(wire, count <= width))
+        return;
+    if (!wire->out)
+        *passed = model_new(count);
+    FsModel *model = *passed;
+    model->tan.kernel = fs_chances_kernel_pick();
+    FS_WIRE_BITS(wire, model->tan.prior);
+    for (size_t i = 0; i < count; i++) {
+        Attribute *attribute = &model->attributes[i];
+        FsTanNode *node = &model->tan.nodes[i];
+        pass_chain(wire, &attribute->chain);
+        FS_WIRE(wire, attribute->place);
+        FS_WIRE_BITS(wire, attribute->low);
+        FS_WIRE_BITS(wire, attribute->bins_per_unit);
+        FS_WIRE(wire, attribute->usual_bin);
+        FS_WIRE_BITS(wire, node->impact);
+        FS_WIRE(wire, node->parent);
+        fs_wire_expect(wire, attribute->place < width && node->parent < count &&
+                                 attribute->usual_bin >= 0 && attribute->usual_bin < FS_BINS);
+    }
 }

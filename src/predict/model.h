@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #include "predict/tan.h"
+#include "store/wire.h"
 
 typedef struct {
     const float *values; /* NaN where one is missing */
@@ -28,3 +29,6 @@ const float *fs_model_foresee(FsModel *model, const float *before, const float *
 /* The places of up to `most` attributes that speak for an abnormal state at that step of the last
  * forecast, the strongest first. Returns how many there are. */
 size_t fs_model_explain(const FsModel *model, size_t step, uint32_t *attributes, size_t most);
+
+/* Writes or reads a model of rows that wide, or NULL for none. */
+void fs_model_pass(FsWire *wire, FsModel **passed, size_t width);

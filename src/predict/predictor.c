@@ -136,7 +136,7 @@ void fs_predictor_note_action(FsPredictor *predictor, size_t index)
 {
     FsComponent *component = &predictor->components[index];
     if (component->outlook.count > 0 && component->guilt.suspect_count == 0) {
-        fs_diagnose(predictor);
+        fs_diagnose(predictor, component);
         fs_learn_to_doubt(component, component->changes[component->outlook.causes[0]].age);
     }
     component->was_followed = true;

@@ -3,7 +3,7 @@
 #include "predict/component.h"
 #include "predict/evidence.h"
 
-enum { VERSION = 1 };
+enum { VERSION = 1, DIGEST_SIZE = 16 };
 
 static void pass_smoother(FsWire *wire, FsSmoother *smoother, int lag)
 {
@@ -134,6 +134,9 @@ static void pass_component(FsWire *wire, const FsPredictor *predictor, FsCompone
         fs_evidence_pass(predictor->evidence, wire, (size_t)(attribute - predictor->attributes));
     }
     pass_experience(wire, &component->experience);
+    /* The rows that it was trained on have changed since, so it cannot be trained again alike. */
+    fs_model_pass(wire, &component->model, component->count);
+    FS_WIRE(wire, component->trained_at);
     pass_alert(wire, component);
 }
 
@@ -156,6 +159,25 @@ static char *identity_of(const FsComponent *component)
     return g_string_free(identity, false);
 }
 
+static void digest_of(const uint8_t *data, size_t size, uint8_t digest[DIGEST_SIZE])
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    g_checksum_update(checksum, data, (gssize)size);
+    g_checksum_get_digest(checksum, digest, &(gsize){DIGEST_SIZE});
+}
+
+/* The saved form ends in a digest of the rest. */
+static bool is_intact(GBytes *saved)
+{
+    gsize size;
+    const uint8_t *data = g_bytes_get_data(saved, &size);
+    if (size < DIGEST_SIZE)
+        return false;
+    uint8_t digest[DIGEST_SIZE];
+    digest_of(data, size - DIGEST_SIZE, digest);
+    return memcmp(digest, data + size - DIGEST_SIZE, DIGEST_SIZE) == 0;
+}
+
 GBytes *fs_predictor_save(const FsPredictor *predictor)
 {
     FsWire wire = fs_wire_writing(g_byte_array_new());
@@ -173,6 +195,9 @@ GBytes *fs_predictor_save(const FsPredictor *predictor)
         pass_component(&inner, predictor, &own.components[i]);
         fs_wire_pack(&wire, part->data, part->len);
     }
+    uint8_t digest[DIGEST_SIZE];
+    digest_of(wire.out->data, wire.out->len, digest);
+    FS_WIRE_BITS(&wire, digest);
     return g_byte_array_free_to_bytes(wire.out);
 }
 
@@ -180,7 +205,7 @@ bool fs_predictor_restore(FsPredictor *predictor, GBytes *saved)
 {
     FsWire wire = fs_wire_reading(saved);
     double step = 0;
-    fs_wire_expect(&wire, fs_wire_integer(&wire, 0) == VERSION);
+    fs_wire_expect(&wire, is_intact(saved) && fs_wire_integer(&wire, 0) == VERSION);
     FS_WIRE_BITS(&wire, step);
     if (fs_wire_integer(&wire, 0) != predictor->pace.lag || step != predictor->options.step)
         return !wire.broken;

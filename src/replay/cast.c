@@ -88,9 +88,13 @@ static bool check_rules(const FsCast *cast, const FsRules *rules, GError **error
             return false;
     for (size_t i = 0; i < rules->limits->len; i++) {
         FsLimitRule rule = g_array_index(rules->limits, FsLimitRule, i);
-        if (!check_named(cast, "--limit", rule.metric, error) ||
-            (rule.other && !check_named(cast, "--limit", rule.other, error)))
+        if (!check_named(cast, "--limit", rule.metric, error))
             return false;
+        if (!rule.other || check_named(cast, "--limit", rule.other, error))
+            continue;
+        if (g_ascii_isdigit(*rule.other))
+            g_prefix_error(error, "a ceiling is a plain number, in its metric's unit: ");
+        return false;
     }
     return true;
 }

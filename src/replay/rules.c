@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/option.h"
+#include "series/node.h"
 
 static void slo_clear(void *rule)
 {
@@ -52,6 +53,21 @@ static bool parse_limit(const char *text, FsLimitRule *rule, GError **error)
                    text);
 }
 
+/* A metric that holds a limit is no attribute, and the SLO's metric is never an input. */
+static bool check_limit(const FsRules *rules, FsLimitRule rule, GError **error)
+{
+    if (rule.other && g_str_equal(rule.other, rule.metric))
+        return fs_fail(error, FS_ERROR_USAGE, "--limit makes \"%s\" its own ceiling", rule.metric);
+    for (guint i = 0; i < rules->slos->len; i++) {
+        const char *judged = g_array_index(rules->slos, FsSloRule, i).metric;
+        if (rule.other && (fs_metric_is_named(judged, rule.other) ||
+                           fs_metric_is_named(rule.other, judged)))
+            return fs_fail(error, FS_ERROR_USAGE,
+                           "\"%s\" is the SLO's metric, so it cannot be a --limit too", judged);
+    }
+    return true;
+}
+
 bool fs_rules_parse(FsRules *rules, char *const *slos, char *const *limits, GError **error)
 {
     *rules = (FsRules){g_array_new(false, true, sizeof(FsSloRule)),
@@ -65,7 +81,7 @@ bool fs_rules_parse(FsRules *rules, char *const *slos, char *const *limits, GErr
     for (guint i = 0; limits && limits[i]; i++)
         if (!parse_limit(limits[i],
                          &g_array_index(g_array_set_size(rules->limits, i + 1), FsLimitRule, i),
-                         error))
+                         error) || !check_limit(rules, g_array_index(rules->limits, FsLimitRule, i), error))
             return false;
     return rules->slos->len > 0 ||
            fs_fail(error, FS_ERROR_USAGE,
