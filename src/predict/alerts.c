@@ -9,6 +9,7 @@
 enum { STEPS_TO_NAME_ANYONE = 3, LOOKAHEADS_TO_TRUST_MODEL = 3 };
 
 #define SUSPICION_TO_MENTION 5.0F
+#define RESOURCE_HEAD_START 2.0F
 #define SUSPICION_FOR_MODEL 5.0F
 #define SUSPICION_AT_ONCE 7.5F
 
@@ -26,7 +27,7 @@ static Warning warning_of_exhaustion(const FsPredictor *predictor, FsComponent *
     const FsOutlook *outlook = &component->outlook;
     Warning warning = {.basis = FS_BY_EXHAUSTION, .steps = INFINITY};
     for (uint32_t i = 0; i < component->count; i++) {
-        bool is_warned = outlook->is_pressing && outlook->count > 0 && outlook->causes[0] == i;
+        bool is_warned = outlook->is_pressing && outlook->count > 0 && component->warned_by == i;
         FsExhaustion exhaustion = fs_attribute_exhaustion(&component->attributes[i],
                                                           predictor->pace, in_trouble, is_warned);
         if (exhaustion.steps < warning.steps)
@@ -40,12 +41,14 @@ static Warning warning_of_exhaustion(const FsPredictor *predictor, FsComponent *
     return warning;
 }
 
-/* Attributes that move together share their impact, and the root of the tree takes most. */
-static void put_resource_first(const FsComponent *component, Warning *warning)
+/* A shortage and its effects move together, so chance decides which of them gives the warning. */
+static void put_resource_first(const FsComponent *component, Warning *warning,
+                               float least_suspicion)
 {
     for (size_t rank = 0; rank < warning->count; rank++) {
         uint32_t cause = warning->causes[rank];
-        if (!component->attributes[cause].is_resource)
+        if (!component->attributes[cause].is_resource ||
+            (rank > 0 && component->suspicions[cause] < least_suspicion))
             continue;
         memmove(warning->causes + 1, warning->causes, rank * sizeof cause);
         warning->causes[0] = cause;
@@ -67,14 +70,42 @@ static Warning warning_of_model(const FsPredictor *predictor, FsComponent *compo
         if (log_odds[step] <= 0)
             continue;
         warning.count = fs_model_explain(model, step, warning.causes, FS_MOST_CAUSES);
-        put_resource_first(component, &warning);
+        put_resource_first(component, &warning, 0);
         warning.steps = warning.count > 0 ? (float)(step - lag) : INFINITY;
         break;
     }
     return warning;
 }
 
-static void open_alert(FsPredictor *predictor, FsComponent *component, Warning warning)
+static void name_causes(FsPredictor *predictor, FsComponent *component, Warning warning)
+{
+    FsOutlook *outlook = &component->outlook;
+    const float *suspicions = component->suspicions;
+    fs_diagnose(predictor, component);
+    component->warned_by = warning.causes[0];
+    size_t given = warning.count;
+    warning.count = fs_diagnosis_rank(component, warning.causes, given, FS_MOST_CAUSES);
+    while (warning.count > given &&
+           suspicions[warning.causes[warning.count - 1]] < SUSPICION_TO_MENTION)
+        warning.count--;
+    put_resource_first(component, &warning, suspicions[warning.causes[0]] - RESOURCE_HEAD_START);
+    outlook->count = warning.count;
+    memcpy(outlook->causes, warning.causes, sizeof warning.causes);
+
+    uint32_t first = outlook->causes[0];
+    const FsAttribute *attribute = &component->attributes[first];
+    bool has_changed = suspicions[first] > 0;
+    FsChange change = component->changes[first];
+    outlook->limit = attribute->limit;
+    outlook->is_workload = fs_diagnosis_is_workload(predictor, component, first);
+    outlook->usual = has_changed ? change.usual * fs_attribute_unit(attribute) : NAN;
+    outlook->now = has_changed ? change.now * fs_attribute_unit(attribute) : attribute->level;
+    if (fs_attribute_has_ceiling(attribute))
+        outlook->now = fmin(outlook->now, MAX(attribute->limit, attribute->level));
+}
+
+/* The warning has a cause. */
+static void press(FsPredictor *predictor, FsComponent *component, Warning warning)
 {
     FsOutlook *outlook = &component->outlook;
     bool is_new = !outlook->is_open;
@@ -86,38 +117,12 @@ static void open_alert(FsPredictor *predictor, FsComponent *component, Warning w
                         .is_new = true,
                         .basis = predictor->violated_steps ? FS_BY_VIOLATION : warning.basis};
     }
-    if (!is_new &&
-        (warning.count == 0 || (outlook->count > 0 && outlook->causes[0] == warning.causes[0])))
-        return;
-    fs_diagnose(predictor, component);
-    outlook->count = fs_diagnosis_rank(component, warning.causes, warning.count, FS_MOST_CAUSES);
-    while (outlook->count > warning.count &&
-           component->suspicions[warning.causes[outlook->count - 1]] < SUSPICION_TO_MENTION)
-        outlook->count--;
-    memcpy(outlook->causes, warning.causes, sizeof warning.causes);
-    outlook->usual = outlook->now = outlook->limit = NAN;
-    if (outlook->count == 0)
-        return;
-    uint32_t first = outlook->causes[0];
-    const FsAttribute *attribute = &component->attributes[first];
-    bool has_changed = component->suspicions[first] > 0;
-    FsChange change = component->changes[first];
-    outlook->limit = attribute->limit;
-    outlook->is_workload = fs_diagnosis_is_workload(predictor, component, first);
-    outlook->usual = has_changed ? change.usual * fs_attribute_unit(attribute) : NAN;
-    outlook->now = has_changed ? change.now * fs_attribute_unit(attribute) : attribute->level;
-    outlook->now =
-        fmin(outlook->now,
-             fs_attribute_has_ceiling(attribute) ? MAX(attribute->limit, attribute->level) : NAN);
-}
-
-static void press(FsPredictor *predictor, FsComponent *component, Warning warning)
-{
-    open_alert(predictor, component, warning);
-    component->outlook.is_pressing = true;
-    component->outlook.seconds =
-        predictor->violated_steps ? 0 : warning.steps * predictor->options.step;
-    component->outlook.slope = warning.slope / predictor->options.step;
+    if (is_new || component->warned_by != warning.causes[0])
+        name_causes(predictor, component, warning);
+    outlook->is_pressing = true;
+    outlook->seconds = predictor->violated_steps ? 0 : warning.steps * predictor->options.step;
+    outlook->slope =
+        outlook->causes[0] == component->warned_by ? warning.slope / predictor->options.step : 0;
     component->quiet = 0;
     component->patience = MAX((int64_t)warning.patience, predictor->pace.lookahead);
 }
@@ -144,10 +149,12 @@ static void wait_out(const FsPredictor *predictor, FsComponent *component)
     fs_alerts_close(component);
 }
 
-/* One blame may be wrong, and the model then takes some ordinary state for a fault. */
+/* One blame may be wrong, and the model then takes some ordinary state for a fault. Nor may
+ * the model alone keep an alert open from one violation to the next. */
 static bool is_borne_out(FsPredictor *predictor, FsComponent *component, Warning warning)
 {
-    if (warning.basis != FS_BY_MODEL || component->outlook.is_open)
+    bool is_over = predictor->violated_steps == 0 && predictor->violated_at >= component->opened_at;
+    if (warning.basis != FS_BY_MODEL || (component->outlook.is_open && !is_over))
         return true;
     fs_diagnose(predictor, component);
     if (component->suspicions[warning.causes[0]] >= SUSPICION_FOR_MODEL)

@@ -10,6 +10,7 @@
 
 enum {
     CALM_TO_RETURN = 4,
+    STEPS_TO_CLIMB = 12,
     LONGEST_TOOTH = 360,
     LOOKAHEADS_TO_REST = 6,
     LOOKAHEADS_TO_DISPROVE = 6,
@@ -22,6 +23,8 @@ enum {
 #define ERRORS_TO_PASS 4.0F /* a burst lifts the median by about that */
 #define TRUST_NEAR_BRINK 0.25F
 #define BRINK_MARGIN 0.05F
+#define MOST_OF_RECORD 0.85F
+#define WEIGHT_OF_FIRST_CLIMB 0.6F
 #define UNUSUAL 0.5F
 #define LARGEST 1e30F
 
@@ -66,13 +69,16 @@ void fs_attribute_skip(FsAttribute *attribute, FsPace pace, int64_t steps)
 }
 
 /* A crest is harmless once the level has come halfway back, or has rested there for long. */
-static void learn_harmless(FsAttribute *attribute, FsPace pace, float reach, bool is_rising,
-                           bool in_trouble)
+static void learn_harmless(FsAttribute *attribute, FsPace pace, float reach, float error,
+                           bool is_rising, bool in_trouble)
 {
     attribute->calm = is_rising || in_trouble ? 0 : attribute->calm + 1;
     attribute->away = reach > attribute->harmless && !in_trouble ? attribute->away + 1 : 0;
     attribute->excess = attribute->away ? attribute->excess + reach - attribute->harmless : 0;
-    attribute->crest = in_trouble ? NAN : fmaxf(attribute->crest, reach);
+    /* Two bursts in a row get past the median. So brief a jump must not hide a later leak. */
+    bool is_brief = !is_rising && attribute->away < 2 * pace.settle;
+    float shown = is_brief ? fminf(reach, attribute->harmless + ERRORS_TO_PASS * error) : reach;
+    attribute->crest = in_trouble ? NAN : fmaxf(attribute->crest, shown);
     bool is_back = !(reach > (attribute->harmless + attribute->crest) / 2);
     if (attribute->calm < (is_back ? CALM_TO_RETURN : LOOKAHEADS_TO_REST * pace.lookahead))
         return;
@@ -118,13 +124,23 @@ static FsExhaustion by_excursion(const FsAttribute *attribute, FsPace pace, floa
 {
     float reach = attribute->level * scale, away = (float)attribute->away;
     float covered = reach - attribute->harmless, left = danger_level(attribute) - reach;
-    bool is_far = (isnan(attribute->brink) ? 0.6F : 1) * covered >= left && may_look_far(attribute);
-    bool is_climbing =
-        attribute->away >= pace.lookahead / 2 && attribute->excess / away <= STEP_LIKE * covered;
+    bool is_far = (isnan(attribute->brink) ? WEIGHT_OF_FIRST_CLIMB : 1) * covered >= left &&
+                  may_look_far(attribute);
+    bool is_climbing = attribute->away >= MIN(pace.settle, STEPS_TO_CLIMB) &&
+                       attribute->excess / away <= STEP_LIKE * covered;
     if (is_warned ? !(2 * covered >= left) : !(is_far && is_climbing))
         return (FsExhaustion){.steps = INFINITY};
     float slope = covered / MAX(away, 1);
     return (FsExhaustion){MAX(left / slope, 0), away, {slope / scale, attribute->level, away}};
+}
+
+/* A climb that is all there is to see may be a saw's. It has to head for the very limit, or be at
+ * the level of danger already. */
+static bool may_be_first_tooth(const FsAttribute *attribute, FsPace pace)
+{
+    int64_t known_steps = attribute->trend.steps - 2 * (int64_t)pace.lag;
+    return known_steps < LONGEST_TOOTH && attribute->away >= MOST_OF_RECORD * (float)known_steps &&
+           isnan(attribute->brink);
 }
 
 FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool in_trouble,
@@ -137,23 +153,24 @@ FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool i
     int count = fs_trend_courses(&attribute->trend, &attribute->smoother, pace.lag,
                                  attribute->level, attribute->sign, courses);
     float scale = attribute->sign / fs_attribute_unit(attribute), reach = attribute->level * scale;
-    learn_harmless(attribute, pace, reach, count > 0, in_trouble);
+    float error = fs_smoother_error(&attribute->smoother, pace.lag, 1) * fabsf(scale);
+    /* Until the median has all its values, it may be that of a burst. */
+    if (attribute->smoother.count > 2 * pace.lag)
+        learn_harmless(attribute, pace, reach, error, count > 0, in_trouble);
     doubt_brink(attribute, pace, reach, in_trouble);
 
-    float error = fs_smoother_error(&attribute->smoother, pace.lag, 1) * fabsf(scale);
     bool is_known = reach <= attribute->harmless + (is_warned ? 0 : ERRORS_TO_PASS * error);
     if (is_known && attribute->alarm < UNUSUAL && !is_warned)
         return soonest;
-    /* A climb that is all there is to see may be the first tooth of a saw. */
-    int64_t known_steps = attribute->trend.steps;
-    bool is_doubtful = known_steps < LONGEST_TOOTH &&
-                       attribute->away >= 0.85 * (double)known_steps && isnan(attribute->brink);
-    float danger = is_doubtful ? fs_attribute_has_ceiling(attribute) : danger_level(attribute);
+    bool is_doubtful = may_be_first_tooth(attribute, pace);
     if (!is_known && !is_doubtful)
         soonest = by_excursion(attribute, pace, scale, is_warned);
     bool looks_far = is_warned || (!is_doubtful && !is_known && may_look_far(attribute));
     for (const FsCourse *course = courses; course < courses + count; course++) {
         float horizon = MAX((float)pace.lookahead, looks_far ? course->steps / 2 : 0);
+        float danger = danger_level(attribute);
+        if (is_doubtful && !is_warned && course->level * scale < danger)
+            danger = fs_attribute_has_ceiling(attribute) ? 1 : 0;
         float steps = (danger - course->level * scale) / (course->slope * scale);
         /* The longest course has the least noise. */
         if (steps <= (is_warned ? 2 : 1) * horizon)

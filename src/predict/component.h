@@ -27,11 +27,12 @@ typedef struct {
     FsGuilt guilt;
 
     FsOutlook outlook;
+    uint32_t warned_by; /* the attribute that gave the warning; a resource may go before it */
     int64_t opened_at, quiet, patience; /* steps */
     bool was_followed;                  /* by a violation or an action */
 
     int64_t diagnosed_at; /* a step */
-    FsChange *changes; /* for each attribute, as of then */
+    FsChange *changes;    /* for each attribute, as of then */
     float *suspicions;
 } FsComponent;
 

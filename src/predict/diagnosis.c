@@ -7,6 +7,7 @@ enum { MOST_WITNESSES = 16 };
 #define CLEAR_SIZE 3.0F
 #define LARGEST_SIZE 16.0F
 #define LARGE_SHARE 0.35F /* of the level; load wanders by less */
+#define AT_LIMIT 0.85F
 #define NEAR_LIMIT 0.75F
 #define FAR_FROM_LIMIT 0.6F
 
@@ -31,7 +32,9 @@ static float suspicion_of(const FsAttribute *attribute, FsChange change, int lag
     bool is_with_violation =
         change.age + 1 >= troubled && change.age <= troubled + 1 && troubled > 0;
     float earliness = MIN(0.75F * log2f(1 + (float)change.age / (float)MAX(lag, 1)), 3);
-    float timing = change.is_drift ? -2 : is_with_violation ? MAX(earliness, 2) : earliness;
+    /* A count of uptime drifts too, but a resource may have leaked since before the record. */
+    bool is_idle_drift = change.is_drift && !(attribute->is_resource && is_large);
+    float timing = is_idle_drift ? -2 : is_with_violation ? MAX(earliness, 2) : earliness;
 
     float suspicion = log2f(MIN(change.size, LARGEST_SIZE)) + timing +
                       2 * log2f(CLAMP(fs_change_share(change) / LARGE_SHARE, 0.35F, 1)) +
@@ -74,6 +77,16 @@ static void favour_highest(FsPredictor *predictor)
         *((Highest *)highest)->suspicion += ((Highest *)highest)->has_rival ? 1.5F : 0;
 }
 
+/* A leak that began before the oldest row has no change point, and is known only by its alert. */
+static bool has_filled_slowly(const FsComponent *component, size_t place)
+{
+    const FsAttribute *attribute = &component->attributes[place];
+    float fullness = attribute->level / attribute->limit;
+    return component->outlook.is_pressing && component->outlook.causes[0] == place &&
+           fs_attribute_has_ceiling(attribute) && fullness >= AT_LIMIT &&
+           fullness > attribute->harmless;
+}
+
 void fs_diagnose(const FsPredictor *predictor, FsComponent *component)
 {
     if (component->diagnosed_at == predictor->steps)
@@ -83,8 +96,15 @@ void fs_diagnose(const FsPredictor *predictor, FsComponent *component)
     size_t troubled = fs_predictor_troubled(predictor);
     for (size_t i = 0; i < component->count; i++) {
         const FsAttribute *attribute = &component->attributes[i];
-        component->changes[i] = fs_change_find(attribute, &component->experience, i, lag, troubled);
-        component->suspicions[i] = suspicion_of(attribute, component->changes[i], lag, troubled);
+        FsChange change = fs_change_find(attribute, &component->experience, i, lag, troubled);
+        if (change.size < CLEAR_SIZE && has_filled_slowly(component, i))
+            change = (FsChange){.size = LARGEST_SIZE,
+                                .usual = attribute->harmless,
+                                .now = attribute->level / attribute->limit,
+                                .age = fs_experience_recent(&component->experience),
+                                .is_gradual = true};
+        component->changes[i] = change;
+        component->suspicions[i] = suspicion_of(attribute, change, lag, troubled);
     }
 }
 
@@ -122,9 +142,19 @@ size_t fs_diagnosis_rank(const FsComponent *component, uint32_t *places, size_t 
     return count;
 }
 
-/* Load shows in the same attribute everywhere. Another one has to be beyond doubt. */
-static bool changed_with(const FsComponent *other, const char *name, FsChange first)
+static bool has_attribute(const FsComponent *component, const char *name)
 {
+    for (size_t i = 0; i < component->count; i++)
+        if (g_str_equal(component->attributes[i].name, name))
+            return true;
+    return false;
+}
+
+/* Load shows in the same attribute everywhere. Another one has to be beyond doubt, and to have
+ * outlasted a burst if there is a choice. */
+static bool changed_with(const FsComponent *other, const char *name, FsChange first, int lag)
+{
+    size_t least_age = has_attribute(other, name) ? (size_t)lag : 0;
     for (size_t i = 0; i < other->count; i++) {
         FsChange change = other->changes[i];
         size_t later = MIN(change.age, first.age), earlier = MAX(change.age, first.age);
@@ -132,7 +162,8 @@ static bool changed_with(const FsComponent *other, const char *name, FsChange fi
             g_str_equal(other->attributes[i].name, name)
                 ? change.size >= CLAMP(first.size / 2, 1.5F, 4) &&
                       fs_change_share(change) >= 0.4F * MIN(fs_change_share(first), 0.6F)
-                : change.size >= 5 && fs_change_share(change) >= LARGE_SHARE && !change.is_drift;
+                : change.size >= 5 && fs_change_share(change) >= LARGE_SHARE && !change.is_drift &&
+                      change.age >= least_age;
         if (has_risen(change) && is_clear && earlier <= 3 * later + 2)
             return true;
     }
@@ -154,7 +185,7 @@ bool fs_diagnosis_is_workload(FsPredictor *predictor, const FsComponent *compone
             &predictor->components[(own + 1 + i * others / witnesses) % predictor->count];
         fs_diagnose(predictor, other);
         if (!changed_with(other, component->attributes[attribute].name,
-                          component->changes[attribute]) &&
+                          component->changes[attribute], predictor->pace.lag) &&
             may_idle-- == 0)
             return false;
     }

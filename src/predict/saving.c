@@ -108,6 +108,7 @@ static void pass_alert(FsWire *wire, FsComponent *component)
                          &outlook->slope};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         FS_WIRE_BITS(wire, *numbers[i]);
+    FS_WIRE(wire, component->warned_by);
     FS_WIRE(wire, component->votes);
     FS_WIRE(wire, component->model_alone);
     FS_WIRE(wire, component->opened_at);

@@ -60,8 +60,8 @@ static bool check_limit(const FsRules *rules, FsLimitRule rule, GError **error)
         return fs_fail(error, FS_ERROR_USAGE, "--limit makes \"%s\" its own ceiling", rule.metric);
     for (guint i = 0; i < rules->slos->len; i++) {
         const char *judged = g_array_index(rules->slos, FsSloRule, i).metric;
-        if (rule.other && (fs_metric_is_named(judged, rule.other) ||
-                           fs_metric_is_named(rule.other, judged)))
+        if (rule.other &&
+            (fs_metric_is_named(judged, rule.other) || fs_metric_is_named(rule.other, judged)))
             return fs_fail(error, FS_ERROR_USAGE,
                            "\"%s\" is the SLO's metric, so it cannot be a --limit too", judged);
     }
@@ -81,7 +81,8 @@ bool fs_rules_parse(FsRules *rules, char *const *slos, char *const *limits, GErr
     for (guint i = 0; limits && limits[i]; i++)
         if (!parse_limit(limits[i],
                          &g_array_index(g_array_set_size(rules->limits, i + 1), FsLimitRule, i),
-                         error) || !check_limit(rules, g_array_index(rules->limits, FsLimitRule, i), error))
+                         error) ||
+            !check_limit(rules, g_array_index(rules->limits, FsLimitRule, i), error))
             return false;
     return rules->slos->len > 0 ||
            fs_fail(error, FS_ERROR_USAGE,
