@@ -1,0 +1,123 @@
+#include "leaky_service.h"
+
+enum { CALM = 200 };
+
+static const FsOutlook *advance(FsPredictor *predictor, Service *service)
+{
+    FsObservation observation = service_step(service);
+    fs_predictor_observe(predictor, &observation);
+    g_assert_false(fs_predictor_outlook(predictor, WEB)->is_open);
+    return fs_predictor_outlook(predictor, DB);
+}
+
+static void recover(FsPredictor *predictor, Service *service)
+{
+    service->leaked = 0;
+    for (int step = 0; step < CALM; step++)
+        g_assert_false(advance(predictor, service)->is_new);
+    g_assert_false(fs_predictor_outlook(predictor, DB)->is_open);
+    service->limit = FIRST_LIMIT;
+}
+
+/* Returns how many steps were left. */
+static int leak_until_alert(FsPredictor *predictor, Service *service, int steps)
+{
+    const FsOutlook *outlook;
+    do {
+        service->leaked += leak_rate(steps);
+        outlook = advance(predictor, service);
+        g_assert_cmpint(fs_predictor_violated_steps(predictor), ==, 0);
+    } while (!outlook->is_new);
+    g_assert_cmpuint(outlook->causes[0], ==, MEMORY);
+    g_assert_false(outlook->is_workload);
+    return steps - (int)(service->leaked / leak_rate(steps));
+}
+
+static void leak_into_violation(FsPredictor *predictor, Service *service, int steps)
+{
+    while (fs_predictor_violated_steps(predictor) < 20) {
+        service->leaked = MIN(service->leaked + leak_rate(steps), FIRST_LIMIT - RESIDENT);
+        g_assert_false(advance(predictor, service)->is_new);
+    }
+    g_assert_true(fs_predictor_outlook(predictor, DB)->is_blamed);
+}
+
+static void prevent_many_times(FsPredictorOptions options, int steps, int least_lead,
+                               bool has_bitten)
+{
+    g_autoptr(FsPredictor) predictor = predictor_for(options, "db");
+    Service service = service_new(1);
+    recover(predictor, &service);
+    if (has_bitten) {
+        leak_until_alert(predictor, &service, steps);
+        leak_into_violation(predictor, &service, steps);
+        recover(predictor, &service);
+    }
+    for (int round = 0; round < 30; round++) {
+        g_assert_cmpint(leak_until_alert(predictor, &service, steps), >=, least_lead);
+        fs_predictor_note_action(predictor, DB);
+        service.limit = 2 * FIRST_LIMIT;
+        for (int step = 0; step < 30; step++)
+            advance(predictor, &service);
+        recover(predictor, &service);
+    }
+}
+
+static void test_prevented_fault_is_not_unlearnt(void)
+{
+    prevent_many_times(usual_options, 150, 12, true);
+}
+
+static void test_fault_that_never_bit_is_still_foreseen(void)
+{
+    prevent_many_times(usual_options, 150, 12, false);
+}
+
+static void test_quick_fault_at_short_steps(void)
+{
+    prevent_many_times((FsPredictorOptions){0.5, FS_DEFAULT_LOOKAHEAD, 3}, 40, 2, true);
+}
+
+static void test_brief_jump_hides_no_leak(void)
+{
+    for (int at = 0; at <= 100; at += 100) {
+        g_autoptr(FsPredictor) predictor = predictor_for(usual_options, "db");
+        Service service = service_new(2);
+        for (int step = 0; step < 2 * CALM; step++) {
+            FsObservation observation = service_step(&service);
+            if (step >= at && step < at + (at ? 11 : 6))
+                service.values[DB * MEASURES + MEMORY] = FIRST_LIMIT;
+            fs_predictor_observe(predictor, &observation);
+        }
+        g_assert_cmpint(leak_until_alert(predictor, &service, 300), >=, 24);
+    }
+}
+
+static void test_missing_values_raise_no_alert(void)
+{
+    g_autoptr(FsPredictor) predictor = predictor_for(usual_options, "db");
+    Service service = service_new(3);
+    recover(predictor, &service);
+    leak_until_alert(predictor, &service, 100);
+    for (int step = 0; step < CALM; step++) {
+        FsObservation observation = service_step(&service);
+        for (size_t i = 0; i < G_N_ELEMENTS(service.values); i++)
+            service.values[i] = NAN;
+        fs_predictor_observe(predictor, &observation);
+        g_assert_false(fs_predictor_outlook(predictor, DB)->is_pressing);
+    }
+    g_assert_false(fs_predictor_outlook(predictor, DB)->is_open);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/predictor/prevented-fault-is-not-unlearnt",
+                    test_prevented_fault_is_not_unlearnt);
+    g_test_add_func("/predictor/fault-that-never-bit-is-still-foreseen",
+                    test_fault_that_never_bit_is_still_foreseen);
+    g_test_add_func("/predictor/quick-fault-at-short-steps", test_quick_fault_at_short_steps);
+    g_test_add_func("/predictor/brief-jump-hides-no-leak", test_brief_jump_hides_no_leak);
+    g_test_add_func("/predictor/missing-values-raise-no-alert", test_missing_values_raise_no_alert);
+    return g_test_run();
+}
