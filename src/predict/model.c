@@ -155,7 +155,7 @@ void fs_model_pass(FsWire *wire, FsModel **passed, size_t width)
     size_t count = fs_wire_count(wire, *passed ? (*passed)->tan.count : 0);
     if (count == 0 || !fs_wire_expect(wire, count <= width))
         return;
-    if (!wire->out)
+    if (!*passed)
         *passed = model_new(count);
     FsModel *model = *passed;
     model->tan.kernel = fs_chances_kernel_pick();

@@ -30,5 +30,5 @@ const float *fs_model_foresee(FsModel *model, const float *before, const float *
  * forecast, the strongest first. Returns how many there are. */
 size_t fs_model_explain(const FsModel *model, size_t step, uint32_t *attributes, size_t most);
 
-/* Writes or reads a model of rows that wide, or NULL for none. */
+/* Writes or reads a model of rows that wide, or NULL for none. Reading starts from NULL. */
 void fs_model_pass(FsWire *wire, FsModel **passed, size_t width);

@@ -132,13 +132,13 @@ int64_t fs_predictor_violated_steps(const FsPredictor *predictor)
     return predictor->violated_steps;
 }
 
-void fs_predictor_note_action(FsPredictor *predictor, size_t index)
+void fs_predictor_note_action(FsPredictor *predictor, size_t component)
 {
-    FsComponent *component = &predictor->components[index];
-    if (component->outlook.count > 0 && component->guilt.suspect_count == 0) {
-        fs_diagnose(predictor, component);
-        fs_learn_to_doubt(component, component->changes[component->outlook.causes[0]].age);
+    FsComponent *helped = &predictor->components[component];
+    if (helped->outlook.count > 0 && helped->guilt.suspect_count == 0) {
+        fs_diagnose(predictor, helped);
+        fs_learn_to_doubt(helped, helped->changes[helped->outlook.causes[0]].age);
     }
-    component->was_followed = true;
-    component->helped_until = predictor->steps + predictor->pace.settle;
+    helped->was_followed = true;
+    helped->helped_until = predictor->steps + predictor->pace.settle;
 }

@@ -56,7 +56,7 @@ static bool parse_limit(const char *text, FsLimitRule *rule, GError **error)
 /* A metric that holds a limit is no attribute, and the SLO's metric is never an input. */
 static bool check_limit(const FsRules *rules, FsLimitRule rule, GError **error)
 {
-    if (rule.other && g_str_equal(rule.other, rule.metric))
+    if (rule.other && fs_metric_is_named(rule.metric, rule.other))
         return fs_fail(error, FS_ERROR_USAGE, "--limit makes \"%s\" its own ceiling", rule.metric);
     for (guint i = 0; i < rules->slos->len; i++) {
         const char *judged = g_array_index(rules->slos, FsSloRule, i).metric;
