@@ -6,7 +6,7 @@ set -euo pipefail
 declare -A groups=(
     [build]="gcc libc6-dev make cmake pkgconf tzdata libglib2.0-dev libcsv-dev libarchive-dev
              libuchardet-dev libyajl-dev zlib1g-dev libsqlite3-dev libzstd-dev libmicrohttpd-dev
-             libvirt-dev libcurl4-gnutls-dev libinih-dev nodejs npm"
+             libvirt-dev libcurl4-gnutls-dev libinih-dev libsnappy-dev libxxhash-dev nodejs npm"
     [test]="python3-pytest python3-pytest-xdist python3-numpy python3-pandas python3-yaml
             python3-jsonschema openssl chromium libvirt-daemon libvirt-clients qemu-system-x86
             busybox-static curl"

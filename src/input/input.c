@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "input/gathering.h"
 #include "input/namesakes.h"
 #include "input/spellings.h"
 
@@ -20,7 +21,8 @@ struct FsInput {
     FsCatalog *catalogs; /* of each file */
     uint64_t tables;
     GArray *entries;
-    GHashTable *names; /* from a name's key to its parts */
+    GHashTable *names;      /* from a name's key to its parts */
+    FsGathering *gathering; /* in place of the files, or NULL */
 };
 
 typedef struct {
@@ -136,10 +138,29 @@ FsInput *fs_input_open(const char *const *sources, const FsInputOptions *options
     return g_steal_pointer(&input);
 }
 
+FsInput *fs_input_of(FsGathering *gathering)
+{
+    FsInput *input = g_new(FsInput, 1);
+    *input = (FsInput){.reading = {g_time_zone_new_utc(), .pool = fs_pool_new(DEFAULT_BUDGET, 1),
+                                   .skipped = fs_tally_new()},
+                       .files = g_array_new(false, false, sizeof(FsFile)),
+                       .entries = g_array_new(false, false, sizeof(Entry)),
+                       .names = g_hash_table_new(NULL, NULL),
+                       .gathering = gathering};
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(FsInputEntry));
+    fs_gathering_list(gathering, entries);
+    g_array_sort(entries, by_place_and_name);
+    for (size_t i = 0; i < entries->len; i++)
+        g_array_append_val(input->entries,
+                           ((Entry){g_array_index(entries, FsInputEntry, i), NULL}));
+    return input;
+}
+
 void fs_input_free(FsInput *input)
 {
     if (!input)
         return;
+    fs_gathering_free(input->gathering);
     g_hash_table_unref(input->names);
     g_array_unref(input->entries);
     for (guint i = 0; i < input->files->len; i++)
@@ -166,12 +187,17 @@ const FsInputEntry *fs_input_entry(const FsInput *input, size_t index)
 
 bool fs_input_load(FsInput *input, size_t index, GPtrArray *nodes, GError **error)
 {
+    if (input->gathering)
+        return fs_gathering_load(input->gathering, fs_input_entry(input, index)->name, nodes,
+                                 error);
     return fs_namesakes_load(g_array_index(input->entries, Entry, index).parts, input->names, nodes,
                              error);
 }
 
 FsInputTotals fs_input_totals(const FsInput *input)
 {
+    if (input->gathering)
+        return fs_gathering_totals(input->gathering);
     return (FsInputTotals){input->tables, input->reading.samples, input->reading.repeats};
 }
 

@@ -45,6 +45,10 @@ typedef struct FsInput FsInput;
 
 /* `sources` is NULL-terminated. Fails if they hold no table. */
 FsInput *fs_input_open(const char *const *sources, const FsInputOptions *options, GError **error);
+/* Takes the gathering: see input/gathering.h. */
+typedef struct FsGathering FsGathering;
+FsInput *fs_input_of(FsGathering *gathering);
+
 void fs_input_free(FsInput *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsInput, fs_input_free)
 
