@@ -1,0 +1,1 @@
+add_layer(notify USES fs_remote)
