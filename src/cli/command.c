@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "cli/settings_file.h"
 #include "input/time_text.h"
 #include "report/text.h"
 
@@ -15,15 +16,21 @@ bool fs_command_parse(const FsCommandHelp *help, const GOptionEntry *const *list
     g_autofree char *examples = g_strconcat("Examples:\n", help->examples, NULL);
     g_option_context_set_summary(context, help->summary);
     g_option_context_set_description(context, examples);
-    for (; *lists; lists++)
-        g_option_context_add_main_entries(context, *lists, NULL);
+    g_autofree char *command = g_strdup(argv[0]), *config = NULL;
+    const GOptionEntry from_file[] = {{"config", 0, 0, G_OPTION_ARG_FILENAME, &config,
+                                       "Holds options that are not given here", "FILE"},
+                                      G_OPTION_ENTRY_NULL};
+    if (help->takes_config)
+        g_option_context_add_main_entries(context, from_file, NULL);
+    for (const GOptionEntry *const *list = lists; *list; list++)
+        g_option_context_add_main_entries(context, *list, NULL);
 
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &cause))
         return fs_fail(error, FS_ERROR_USAGE, "%s", cause->message);
     if (argc > 1 && !g_str_equal(argv[1], "--"))
         return fs_fail(error, FS_ERROR_USAGE, "unexpected argument \"%s\"", argv[1]);
-    return true;
+    return !config || fs_settings_file_apply(config, command, lists, error);
 }
 
 void fs_command_tell(const char *prefix, const char *message)
@@ -43,6 +50,12 @@ bool fs_command_time(const char *option, const char *text, GTimeZone *zone, FsTi
                      GError **error)
 {
     g_autoptr(GError) cause = NULL;
+    int64_t ago = 0;
+    /* A bare number is a time since the epoch. */
+    if (text && *text && g_ascii_isalpha(text[strlen(text) - 1]) && fs_duration_parse(text, &ago)) {
+        *time = fs_time_of(g_get_real_time() / G_USEC_PER_SEC - ago);
+        return true;
+    }
     return !text || fs_time_parse(text, zone, time, &cause) ||
            fs_fail(error, FS_ERROR_USAGE, "%s: %s", option, cause->message);
 }

@@ -15,6 +15,7 @@ bool fs_command_scan(int argc, char **argv, GError **error);
 bool fs_command_serve(int argc, char **argv, GError **error);
 bool fs_command_import(int argc, char **argv, GError **error);
 bool fs_command_export(int argc, char **argv, GError **error);
+bool fs_command_backup(int argc, char **argv, GError **error);
 bool fs_command_evaluate(int argc, char **argv, GError **error);
 bool fs_command_replay(int argc, char **argv, GError **error);
 bool fs_command_agent(int argc, char **argv, GError **error);
@@ -25,6 +26,7 @@ typedef struct {
     const char *arguments; /* "SOURCE..." */
     const char *summary;
     const char *examples;
+    bool takes_config; /* --config FILE may hold its options */
 } FsCommandHelp;
 
 /* Reads the options, or prints the help and exits. `argv[0]` names the subcommand. `lists` is
@@ -37,6 +39,6 @@ void fs_command_tell(const char *prefix, const char *message);
 
 void fs_command_tell_all(const GPtrArray *notes);
 
-/* Like those of base/option.h. */
+/* Like those of base/option.h. A duration stands for that long ago. */
 bool fs_command_time(const char *option, const char *text, GTimeZone *zone, FsTime *time,
                      GError **error);

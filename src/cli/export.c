@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "cli/command.h"
+#include "live/intake.h"
 
 static const FsCommandHelp help = {
     .arguments = "--db FILE",
@@ -21,5 +22,5 @@ bool fs_command_export(int argc, char **argv, GError **error)
     if (!place)
         return fs_fail(error, FS_ERROR_USAGE, "name the store with --db");
     g_autoptr(FsShelf) shelf = fs_shelf_open(place, FS_SHELF_OPEN, error);
-    return shelf && fs_export(shelf, fs_processors(), stdout, error);
+    return shelf && fs_intake_all(shelf, error) && fs_export(shelf, fs_processors(), stdout, error);
 }

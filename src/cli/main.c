@@ -15,6 +15,7 @@ static const struct {
     {"serve", "Explore them in the web workbench", fs_command_serve},
     {"import", "Score metric files and add them to a store", fs_command_import},
     {"export", "Write a store's samples as CSV", fs_command_export},
+    {"backup", "Copy a store, even while it is served", fs_command_backup},
     {"evaluate", "Measure the detectors against your own labels", fs_command_evaluate},
     {"replay", "Show which SLO violations in a trace would have been foreseen", fs_command_replay},
     {"agent", "Watch VMs and containers, and prevent their SLO violations", fs_command_agent},

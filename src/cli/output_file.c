@@ -44,7 +44,7 @@ static bool fail_to_write(const FsOutputFile *output, GError **error)
 
 static bool is_among(const char *path, char *const *sources)
 {
-    for (; *sources; sources++) {
+    for (; sources && *sources; sources++) {
         g_autofree char *source =
             realpath(g_str_equal(*sources, "-") ? "/dev/stdin" : *sources, NULL);
         if (source && g_str_has_prefix(path, source) &&

@@ -52,6 +52,7 @@ static FsInput *load(FsCast *cast, const FsScoringSetup *setup, const FsRules *r
     /* --metric must not take away the SLO or a limit. */
     FsScoringSetup all_metrics = *setup;
     all_metrics.metrics = NULL;
+    all_metrics.pull.metrics = NULL;
     g_autoptr(FsProgress) progress = fs_progress_new();
     g_autoptr(FsInput) input = fs_setup_open_input(&all_metrics, NULL, progress, error);
     return input && fs_cast_load(cast, input, rules, &setup->scan.scoring.grid,

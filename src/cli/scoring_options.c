@@ -77,8 +77,9 @@ static bool read_detector(const Arguments *given, FsScanOptions *scan, GError **
     return true;
 }
 
-static bool read_times(const Arguments *given, FsScanOptions *scan, GError **error)
+static bool read_times(const Arguments *given, FsScoringSetup *setup, GError **error)
 {
+    FsScanOptions *scan = &setup->scan;
     FsScoringOptions *scoring = &scan->scoring;
     scoring->zone = g_time_zone_new_identifier(given->timezone ? given->timezone : "UTC");
     if (!scoring->zone)
@@ -93,9 +94,39 @@ static bool read_times(const Arguments *given, FsScanOptions *scan, GError **err
     if (scoring->grid.step > LONGEST_STEP)
         return fs_fail(error, FS_ERROR_USAGE, "--step takes at most %dd, not \"%s\"",
                        LONGEST_STEP / FS_DAY, given->step);
-    scan->from = fs_time_seconds(from);
-    scoring->grid.until = to + 1;
+    bool reports = !setup->stores && !setup->only_reads;
+    if (!reports && (given->from || given->to) && !setup->urls)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--from and --to are for a Prometheus URL here; files are read whole");
+    setup->pull_to = MIN(fs_time_seconds(to), g_get_real_time() / G_USEC_PER_SEC);
+    setup->pull_from =
+        fs_pulling_start(given->from ? fs_time_seconds(from) : INT64_MIN, setup->pull_to, reports);
+    scan->from = fs_time_seconds(reports ? from : INT64_MIN);
+    scoring->grid.until = reports ? to + 1 : INT64_MAX;
+    if (setup->urls && given->from && fs_time_seconds(from) > setup->pull_to && from <= to)
+        return fs_fail(error, FS_ERROR_USAGE, "--from is in the future");
     return from <= to || fs_fail(error, FS_ERROR_USAGE, "--from is later than --to");
+}
+
+static bool set_urls_apart(FsScoringSetup *setup, GError **error)
+{
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new(), urls = g_strv_builder_new();
+    size_t file_count = 0, url_count = 0;
+    for (char **source = setup->sources; source && *source; source++) {
+        g_strv_builder_add(fs_url_is_http(*source) ? urls : files, *source);
+        ++*(fs_url_is_http(*source) ? &url_count : &file_count);
+    }
+    g_strfreev(setup->sources);
+    setup->sources = file_count ? g_strv_builder_end(files) : NULL;
+    setup->urls = url_count ? g_strv_builder_end(urls) : NULL;
+    setup->pull.metrics = (const char *const *)setup->metrics;
+    if (file_count && url_count && !setup->needs_no_source)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "give either files or URLs; to join them, import each into one store");
+    if (setup->pull.queries && !url_count)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--query needs the URL of a Prometheus server as a source");
+    return fs_pull_options_check(&setup->pull, error);
 }
 
 bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOptionEntry *own,
@@ -103,12 +134,16 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
 {
     g_auto(Arguments) given = {0};
     const GOptionArg text = G_OPTION_ARG_STRING, texts = G_OPTION_ARG_STRING_ARRAY;
-    const GOptionEntry range[] = {
-        {"from", 0, 0, text, &given.from, "Report from this time; learn from before it", "TIME"},
-        {"to", 0, 0, text, &given.to, "Report up to this time", "TIME"},
-        G_OPTION_ENTRY_NULL,
-    };
+    bool reports = !setup->stores && !setup->only_reads;
+    GOptionEntry pulling[FS_PULL_OPTION_COUNT];
+    fs_pulling_entries(&setup->pull, pulling);
     const GOptionEntry entries[] = {
+        {"from", 0, 0, text, &given.from,
+         reports ? "Report from then, or that long ago; learn from before"
+                 : "For a URL: read from then, or that long ago (7d)",
+         "TIME|D"},
+        {"to", 0, 0, text, &given.to, reports ? "Report up to then" : "For a URL: read up to then",
+         "TIME|D"},
         {"timezone", 0, 0, text, &given.timezone, "Of local days, and times with no zone (UTC)",
          "ZONE"},
         {"step", 0, 0, text, &given.step, "Length of a grid cell (each series' own)", "D"},
@@ -131,11 +166,11 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
     };
     int64_t threads = fs_processors();
     if (!fs_command_parse(help,
-                          (const GOptionEntry *[]){own, entries,
-                                                   setup->only_reads ? NULL : detection,
-                                                   setup->stores ? NULL : range, NULL},
+                          (const GOptionEntry *[]){own, entries, pulling,
+                                                   setup->only_reads ? NULL : detection, NULL},
                           argc, argv, error) ||
-        !read_detector(&given, &setup->scan, error) || !read_times(&given, &setup->scan, error) ||
+        !read_detector(&given, &setup->scan, error) || !set_urls_apart(setup, error) ||
+        !read_times(&given, setup, error) ||
         !fs_option_count("--threads", given.threads, 1, MOST_THREADS, &threads, error))
         return false;
     setup->detector_given = given.detector;
@@ -145,14 +180,16 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
     setup->scan.threads = (int)threads;
     setup->scan.scoring.grid.kinds =
         (FsKindRules){(const char *const *)setup->counters, (const char *const *)setup->gauges};
-    return setup->sources || setup->needs_no_source ||
+    return setup->sources || setup->urls || setup->needs_no_source ||
            fs_fail(error, FS_ERROR_USAGE,
-                   "name a file, a folder, an archive, or - for standard input");
+                   "name a file, a folder, an archive, a Prometheus URL, or - for standard input");
 }
 
 void fs_setup_clear(FsScoringSetup *setup)
 {
     g_strfreev(setup->sources);
+    g_strfreev(setup->urls);
+    fs_pull_options_clear(&setup->pull);
     g_strfreev(setup->metrics);
     g_strfreev(setup->counters);
     g_strfreev(setup->gauges);
@@ -163,6 +200,9 @@ void fs_setup_clear(FsScoringSetup *setup)
 FsInput *fs_setup_open_input(const FsScoringSetup *setup, const char *marks, FsProgress *progress,
                              GError **error)
 {
+    if (!setup->sources)
+        return fs_pulling_open(setup->urls, &setup->pull, setup->pull_from, setup->pull_to,
+                               setup->scan.scoring.grid.step, progress, error);
     FsInputOptions options = {.zone = setup->scan.scoring.zone,
                               .metrics = (const char *const *)setup->metrics,
                               .marks = marks,

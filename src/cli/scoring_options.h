@@ -2,14 +2,19 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/pulling.h"
 #include "pipeline/scan.h"
 #include "store/stored.h"
 
 typedef struct {
-    /* Set by the command. One that stores takes no range, and one that only reads no detector. */
+    /* Set by the command. One that stores takes a range only for a URL, and one that only reads
+     * takes no detector. */
     bool stores, only_reads, needs_no_source;
 
-    GStrv sources, metrics, counters, gauges;
+    GStrv sources, urls; /* files, and Prometheus servers; each NULL for none */
+    GStrv metrics, counters, gauges;
+    FsPullOptions pull;
+    int64_t pull_from, pull_to; /* seconds */
     bool detector_given, threshold_given;
     bool scoring_given;  /* any option that a store keeps */
     FsSettings settings; /* of a store, once it is open */

@@ -89,14 +89,6 @@ static bool run_waves(Import *import, GError **error)
                    "the tables hold no values, or none that --metric matches");
 }
 
-static bool agree_on_settings(FsShelf *shelf, const FsScanOptions *options, GError **error)
-{
-    g_auto(FsSettings) stored = {0}, given = fs_settings_of(options);
-    return fs_settings_read(shelf, &stored, error) &&
-           (stored.zone ? fs_settings_check(&stored, options, shelf->place, error)
-                        : fs_settings_write(shelf, &given, error));
-}
-
 static bool count_incidents(FsShelf *shelf, FsImported *imported, GError **error)
 {
     g_autoptr(FsIncidentList) list = fs_incidents_read(shelf, error);
@@ -106,11 +98,11 @@ static bool count_incidents(FsShelf *shelf, FsImported *imported, GError **error
     return list;
 }
 
-static bool import_within(FsShelf *shelf, FsInput *input, const FsScanOptions *options,
-                          FsImported *imported, GError **error)
+bool fs_import_within(FsShelf *shelf, FsInput *input, const FsScanOptions *options,
+                      FsImported *imported, GError **error)
 {
     FsHead head;
-    if (!fs_head_read(shelf, &head, error) || !agree_on_settings(shelf, options, error))
+    if (!fs_head_read(shelf, &head, error) || !fs_settings_agree(shelf, options, error))
         return false;
     g_autoptr(FsOverview) overview = fs_overview_read(shelf, error);
     if (!overview)
@@ -124,8 +116,7 @@ static bool import_within(FsShelf *shelf, FsInput *input, const FsScanOptions *o
         return count_incidents(shelf, imported, error);
     return settle_stale(&import, NULL, error) &&
            fs_membership_finish(membership, overview, error) && fs_rerank(shelf, overview, error) &&
-           count_incidents(shelf, imported, error) &&
-           fs_head_revise(shelf, head.generation, error) && shelf->to->commit(shelf, error);
+           count_incidents(shelf, imported, error) && fs_head_revise(shelf, head.generation, error);
 }
 
 bool fs_import(FsShelf *shelf, FsInput *input, const FsScanOptions *options, FsImported *imported,
@@ -133,7 +124,8 @@ bool fs_import(FsShelf *shelf, FsInput *input, const FsScanOptions *options, FsI
 {
     *imported = (FsImported){0};
     bool done = shelf->to->begin(shelf, true, error) &&
-                import_within(shelf, input, options, imported, error);
+                fs_import_within(shelf, input, options, imported, error) &&
+                (imported->nodes == 0 || shelf->to->commit(shelf, error));
     shelf->to->abandon(shelf);
     return done;
 }

@@ -14,3 +14,7 @@ typedef struct {
  * input, the store is not written to. */
 bool fs_import(FsShelf *shelf, FsInput *input, const FsScanOptions *options, FsImported *imported,
                GError **error);
+
+/* The same within the caller's transaction. */
+bool fs_import_within(FsShelf *shelf, FsInput *input, const FsScanOptions *options,
+                      FsImported *imported, GError **error);

@@ -78,3 +78,11 @@ bool fs_settings_apply(const FsSettings *settings, FsScanOptions *options, GErro
     options->scoring.detector_options.tuning = &fs_default_tuning;
     return true;
 }
+
+bool fs_settings_agree(FsShelf *shelf, const FsScanOptions *options, GError **error)
+{
+    g_auto(FsSettings) stored = {0}, given = fs_settings_of(options);
+    return fs_settings_read(shelf, &stored, error) &&
+           (stored.zone ? fs_settings_check(&stored, options, shelf->place, error)
+                        : fs_settings_write(shelf, &given, error));
+}

@@ -14,3 +14,7 @@ bool fs_settings_check(const FsSettings *settings, const FsScanOptions *options,
 /* Sets all that a store's settings decide. The options then point into those, and own their zone.
  */
 bool fs_settings_apply(const FsSettings *settings, FsScanOptions *options, GError **error);
+
+/* Checks the options against the store's settings, or gives it those of the options if it is new.
+ */
+bool fs_settings_agree(FsShelf *shelf, const FsScanOptions *options, GError **error);

@@ -13,6 +13,23 @@ enum {
     MARKED_POINTS = 5
 };
 
+static void write_live(yajl_gen json, FsLive *live)
+{
+    FsLiveHealth health = live ? fs_live_health(live) : (FsLiveHealth){0};
+    g_autofree char *problem = health.problem;
+    const uint64_t *refused = health.received.refused;
+    if (health.servers == 0 && health.received.requests == 0)
+        return;
+    fs_json_open_object(json, "live");
+    fs_json_integer(json, "series", (int64_t)health.received.series);
+    fs_json_integer(json, "waiting", (int64_t)health.waiting);
+    fs_json_integer(json, "over_cap", (int64_t)refused[FS_OVER_CAP]);
+    fs_json_integer(json, "refused", (int64_t)(refused[FS_INVALID] + refused[FS_UNTIMELY]));
+    if (problem)
+        fs_json_text(json, "problem", problem);
+    yajl_gen_map_close(json);
+}
+
 bool fs_api_fleet(FsCall *call, GError **error)
 {
     const FsSnapshot *snapshot = call->reader.snapshot;
@@ -27,6 +44,7 @@ bool fs_api_fleet(FsCall *call, GError **error)
     fs_json_text(json, "version", FS_VERSION);
     g_autoptr(GArray) agents = fs_agents_list(call->agents);
     fs_json_integer(json, "agents", agents->len);
+    write_live(json, call->live);
     fs_json_boolean(json, "temporary", fs_library_is_temporary(call->library));
     fs_json_text(json, "detector", nodes ? catalogue->settings.detector : "");
     fs_json_integer(json, "nodes", (int64_t)nodes);

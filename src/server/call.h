@@ -1,6 +1,7 @@
 /* One request to the API, apart from how it arrived. */
 #pragma once
 
+#include "live/live.h"
 #include "report/json_writer.h"
 #include "server/agents.h"
 #include "server/library.h"
@@ -18,11 +19,13 @@ typedef struct {
 typedef struct {
     FsLibrary *library;
     FsAgents *agents;
+    FsLive *live;
     FsReader reader;    /* open */
     GArray *parameters; /* of FsParameter */
     int64_t id;         /* from the path */
     const GString *body;
-    const char *upload; /* the file that the body was saved in */
+    const char *type, *encoding; /* of that, or NULL */
+    const char *upload;          /* the file that the body was saved in */
     int socket;
     bool is_loading; /* the sources of the command line */
     yajl_gen json;   /* with the answer's object open */

@@ -1,7 +1,9 @@
 #include "server/exchange.h"
 
 #include "base/error.h"
+#include "prometheus/write_request.h"
 #include "server/deadlines.h"
+#include "server/exposition.h"
 #include "server/routes.h"
 #include "server/upload.h"
 
@@ -14,6 +16,7 @@ typedef struct {
     struct MHD_Connection *connection;
     const FsRoute *route;
     const FsAsset *asset;
+    bool wants_metrics;
     FsCall call;
     GString *body, *allowed;
     FsUpload upload;
@@ -108,6 +111,10 @@ static bool check_size(const Exchange *exchange, uint64_t size, GError **error)
         return size <= MOST_FILE_BODY ||
                fs_refuse(error, 413,
                          "a file may have 1 GiB at most; give larger ones to forestall import");
+    if (kind == FS_SAMPLES_BODY)
+        return size <= FS_MOST_WRITE_BYTES ||
+               fs_refuse(error, 413, "the body may have %d MiB at most; send fewer samples at once",
+                         FS_MOST_WRITE_BYTES >> 20);
     return size <= MOST_SMALL_BODY ||
            fs_refuse(error, 413, "the body may have %d bytes at most here", MOST_SMALL_BODY);
 }
@@ -117,7 +124,7 @@ static bool find_asset(Exchange *exchange, const char *method, const char *path,
     const char *name = g_str_equal(path, "/") ? "/index.html" : path;
     for (const FsAsset *asset = exchange->options->assets; asset->path; asset++)
         exchange->asset = g_str_equal(asset->path, name) ? asset : exchange->asset;
-    if (!exchange->asset && !g_str_equal(path, "/healthz"))
+    if (!exchange->asset && !exchange->wants_metrics && !g_str_equal(path, "/healthz"))
         return fs_refuse(error, 404, "there is no such path");
     g_string_assign(exchange->allowed, "GET, HEAD");
     return g_str_equal(method, "GET") ||
@@ -132,8 +139,10 @@ static bool admit(Exchange *exchange, const char *method, const char *path, GErr
                            header(exchange, "Sec-Fetch-Site"), header(exchange, "Authorization")};
     method = g_str_equal(method, "HEAD") ? "GET" : method;
     bool is_api = g_str_has_prefix(path, API_ROOT);
+    exchange->wants_metrics = g_str_equal(path, "/metrics");
     if (!fs_guard_check_host(&options->guard, given, error) ||
-        (is_api && !fs_guard_check_caller(&options->guard, given, error)))
+        ((is_api || exchange->wants_metrics) &&
+         !fs_guard_check_caller(&options->guard, given, error)))
         return false;
     MHD_get_connection_values_n(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter,
                                 exchange);
@@ -169,6 +178,8 @@ static enum MHD_Result answer_call(Exchange *exchange)
     FsCall *call = &exchange->call;
     GError **error = &exchange->error;
     call->body = exchange->body;
+    call->type = header(exchange, "Content-Type");
+    call->encoding = header(exchange, "Content-Encoding");
     call->upload = exchange->upload.path;
     call->socket = MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
                        ->connect_fd;
@@ -176,14 +187,25 @@ static enum MHD_Result answer_call(Exchange *exchange)
     /* Before the reader opens, or a snapshot from before the load could pass for the loaded one. */
     call->is_loading = fs_library_is_loading(call->library);
     fs_deadline_set(exchange->connection, 0);
+    bool is_write = exchange->route->body == FS_SAMPLES_BODY;
     bool done = (!exchange->upload.file || fs_upload_end(&exchange->upload, error)) &&
-                fs_reader_open(&call->reader, call->library, error) &&
+                (is_write || fs_reader_open(&call->reader, call->library, error)) &&
                 exchange->route->handler(call, error);
     fs_reader_close(&call->reader);
     fs_upload_clear(&exchange->upload);
-    enum MHD_Result result = done ? send_json(exchange, 200, call->json) : send_error(exchange);
+    enum MHD_Result result = !done      ? send_error(exchange)
+                             : is_write ? send_answer(exchange, 204, "text/plain", "", 0)
+                                        : send_json(exchange, 200, call->json);
     yajl_gen_free(call->json);
     return result;
+}
+
+static enum MHD_Result answer_metrics(Exchange *exchange)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    return fs_exposition_write(exchange->options, text, &exchange->error)
+               ? send_answer(exchange, 200, FS_EXPOSITION_TYPE, text->str, text->len)
+               : send_error(exchange);
 }
 
 static enum MHD_Result answer(Exchange *exchange)
@@ -192,6 +214,8 @@ static enum MHD_Result answer(Exchange *exchange)
         return send_error(exchange);
     if (exchange->route)
         return answer_call(exchange);
+    if (exchange->wants_metrics)
+        return answer_metrics(exchange);
     if (exchange->asset)
         return send_answer(exchange, 200, exchange->asset->type, exchange->asset->data,
                            exchange->asset->size);
@@ -213,6 +237,7 @@ enum MHD_Result fs_exchange_continue(void *context, struct MHD_Connection *conne
                        .connection = connection,
                        .call = {.library = options->library,
                                 .agents = options->agents,
+                                .live = options->live,
                                 .parameters = g_array_new(false, false, sizeof(FsParameter))},
                        .body = g_string_new(NULL),
                        .allowed = g_string_new(NULL)};

@@ -20,6 +20,7 @@ static const FsRoute routes[] = {
     {"DELETE", "incidents/#/mark", "", FS_NO_BODY, fs_api_unmark},
     {"GET", "map", RANGE PLACE " granularity ", FS_NO_BODY, fs_api_map},
     {"GET", "prevention", " agent from to points limit target ", FS_NO_BODY, fs_api_prevention},
+    {"POST", "write", "", FS_SAMPLES_BODY, fs_api_write},
     {"POST", "files", " name ", FS_FILE_BODY, fs_api_files},
 };
 

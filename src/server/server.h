@@ -1,6 +1,8 @@
 /* Serves the API and the page over HTTP or HTTPS, with a thread for each connection. */
 #pragma once
 
+#include "live/live.h"
+#include "notify/notifier.h"
 #include "server/agents.h"
 #include "server/guard.h"
 #include "server/library.h"
@@ -25,7 +27,9 @@ typedef struct {
     FsGuard guard;
     const char *certificate, *key; /* PEM, or both NULL */
     FsTimeLimits limits;
-    FsAgents *agents; /* or NULL */
+    FsAgents *agents; /* or NULL, like the rest */
+    FsLive *live;
+    FsNotifier *notifier;
 } FsServerOptions;
 
 /* A socket that is bound to HOST:PORT, or -1. One that is not on loopback needs a token. */

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <sqlite3.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -363,4 +364,31 @@ FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **e
     bool done = open_file(shelf, access, error);
     unlock_folder(lock);
     return done ? g_steal_pointer(&base) : NULL;
+}
+
+bool fs_sqlite_shelf_copy(FsShelf *base, const char *path, GError **error)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL),
+                    *draft = g_strconcat(absolute, ".XXXXXX", NULL);
+    int file = access(path, F_OK) == 0 ? (errno = EEXIST, -1)
+                                       : g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
+    if (file < 0)
+        return fs_fail(error, FS_ERROR_SYSTEM, "cannot write %s: %s", path, g_strerror(errno));
+    sqlite3 *copy = NULL;
+    sqlite3_backup *backup = sqlite3_open(draft, &copy) == SQLITE_OK
+                                 ? sqlite3_backup_init(copy, "main", ((Shelf *)base)->db, "main")
+                                 : NULL;
+    int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
+    sqlite3_backup_finish(backup);
+    sqlite3_close(copy);
+    bool done =
+        status == SQLITE_DONE
+            ? (fsync(file) == 0 &&
+               renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) == 0) ||
+                  fs_fail(error, FS_ERROR_SYSTEM, "cannot write %s: %s", path, g_strerror(errno))
+            : fs_fail(error, FS_ERROR_SYSTEM, "cannot copy to %s: %s", path,
+                      sqlite3_errstr(status));
+    close(file);
+    unlink(draft);
+    return done;
 }

@@ -30,12 +30,8 @@ void fs_wire_raw(FsWire *wire, void *data, size_t size)
 int64_t fs_wire_integer(FsWire *wire, int64_t value)
 {
     if (wire->out) {
-        uint8_t bytes[10], *at = bytes;
-        uint64_t rest = (uint64_t)value << 1 ^ (uint64_t)(value >> 63);
-        for (; rest >= 0x80; rest >>= 7)
-            *at++ = (uint8_t)(rest | 0x80);
-        *at++ = (uint8_t)rest;
-        fs_wire_raw(wire, bytes, (size_t)(at - bytes));
+        uint8_t bytes[10];
+        fs_wire_raw(wire, bytes, (size_t)(fs_varint_write(bytes, value) - bytes));
         return value;
     }
     uint64_t bits = 0;

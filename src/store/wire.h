@@ -22,6 +22,16 @@ static inline FsWire fs_wire_writing(GByteArray *out)
 
 void fs_wire_raw(FsWire *wire, void *data, size_t size);
 
+/* Writes what fs_wire_integer reads, in at most 10 bytes, and returns its end. */
+static inline uint8_t *fs_varint_write(uint8_t *at, int64_t value)
+{
+    uint64_t rest = (uint64_t)value << 1 ^ (uint64_t)(value >> 63);
+    for (; rest >= 0x80; rest >>= 7)
+        *at++ = (uint8_t)(rest | 0x80);
+    *at++ = (uint8_t)rest;
+    return at;
+}
+
 /* Any integer, enum or bool, as a zigzag varint. */
 int64_t fs_wire_integer(FsWire *wire, int64_t value);
 #define FS_WIRE(wire, field)                                                                       \

@@ -1,0 +1,27 @@
+/* Keeps a store up to date with one Prometheus server. For one thread at a time. */
+#pragma once
+
+#include "pipeline/scan.h"
+#include "prometheus/pull.h"
+#include "store/shelf.h"
+
+typedef struct FsFollower FsFollower;
+
+/* A store that has not followed this server reads it from that second. The rest outlive it. */
+FsFollower *fs_follower_new(const char *url, const FsPullOptions *options,
+                            const FsScanOptions *scan, int64_t from, FsShelf *shelf);
+void fs_follower_free(FsFollower *follower);
+
+const char *fs_follower_origin(const FsFollower *follower);
+
+/* Whether the store has followed it before. */
+bool fs_follower_is_known(const FsFollower *follower);
+
+/* The time, in seconds, from which it has something to ask for. */
+double fs_follower_due(const FsFollower *follower);
+
+/* Asks for all that the store lacks, for fs_follower_store to take. */
+FsGathering *fs_follower_fetch(FsFollower *follower, int64_t now, FsProgress *progress,
+                               GError **error);
+bool fs_follower_store(FsFollower *follower, FsGathering *gathering, FsProgress *progress,
+                       GError **error);

@@ -1,0 +1,208 @@
+#include "live/inbox.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#include "base/error.h"
+#include "store/wire.h"
+
+char *fs_inbox_folder(const char *store)
+{
+    g_autofree char *real = realpath(store, NULL);
+    return g_strconcat(real ? real : store, "-inbox", NULL);
+}
+
+char *fs_inbox_segment_path(const char *folder, int64_t segment)
+{
+    return g_strdup_printf("%s/%010" G_GINT64_FORMAT, folder, segment);
+}
+
+static int by_number(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+GArray *fs_inbox_segments(const char *folder)
+{
+    GArray *segments = g_array_new(false, false, sizeof(int64_t));
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    int64_t number;
+    for (const char *name; files && (name = g_dir_read_name(files));)
+        if (g_ascii_string_to_signed(name, 10, 1, INT64_MAX / 2, &number, NULL))
+            g_array_append_val(segments, number);
+    g_array_sort(segments, by_number);
+    return segments;
+}
+
+uint32_t fs_inbox_hash(const void *data, size_t size)
+{
+    return (uint32_t)XXH3_64bits(data, size);
+}
+
+struct FsInboxReader {
+    char *folder;
+    FsInboxPlace named; /* the names are those up to here */
+    GArray *names;      /* of FsSeriesName */
+    GStringChunk *texts;
+};
+
+FsInboxReader *fs_inbox_reader_new(const char *folder)
+{
+    FsInboxReader reader = {g_strdup(folder),
+                            {0, 0},
+                            g_array_new(false, false, sizeof(FsSeriesName)),
+                            g_string_chunk_new(1 << 16)};
+    return g_memdup2(&reader, sizeof reader);
+}
+
+void fs_inbox_reader_free(FsInboxReader *reader)
+{
+    if (!reader)
+        return;
+    g_array_unref(reader->names);
+    g_string_chunk_free(reader->texts);
+    g_free(reader->folder);
+    g_free(reader);
+}
+
+static const char *take_text(FsWire *wire)
+{
+    const uint8_t *text = wire->at, *end = memchr(text, 0, (size_t)(wire->end - text));
+    if (!fs_wire_expect(wire, end))
+        return "";
+    wire->at = end + 1;
+    return (const char *)text;
+}
+
+static void take_names(FsInboxReader *reader, FsWire *record)
+{
+    size_t number = (size_t)fs_wire_integer(record, 0);
+    fs_wire_expect(record, number <= reader->names->len);
+    for (size_t left = fs_wire_count(record, 0); left > 0 && !record->broken; left--, number++) {
+        const char *texts[4];
+        for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+            texts[i] = take_text(record);
+            texts[i] = number < reader->names->len
+                           ? NULL
+                           : g_string_chunk_insert_const(reader->texts, texts[i]);
+        }
+        if (number == reader->names->len)
+            g_array_append_val(reader->names,
+                               ((FsSeriesName){texts[0], texts[1], texts[2], texts[3]}));
+    }
+}
+
+typedef struct {
+    FsTime *times;
+    double *values;
+    size_t count;
+} Run;
+
+/* Counts the samples of each series or, once the runs have their arrays, fills those. */
+static uint64_t take_samples(FsWire *record, GArray *runs)
+{
+    uint64_t series = 0, milliseconds = 0, count = 0;
+    for (; record->at < record->end; count++) {
+        series += (uint64_t)fs_wire_integer(record, 0);
+        milliseconds += (uint64_t)fs_wire_integer(record, 0);
+        if (!fs_wire_expect(record, series < runs->len && record->end - record->at >= 8))
+            break;
+        Run *run = &g_array_index(runs, Run, series);
+        if (run->times) {
+            run->times[run->count] = (FsTime)(milliseconds * 1000000);
+            memcpy(&run->values[run->count], record->at, 8);
+        }
+        run->count++;
+        record->at += 8;
+    }
+    return count;
+}
+
+typedef enum { WHOLE, TORN, DAMAGED } Soundness;
+
+/* Only the last record can be torn, by a crash or a full disk, and it was never acknowledged. */
+static Soundness open_record(const uint8_t *at, const uint8_t *end, FsWire *record)
+{
+    uint32_t head[2] = {0};
+    memcpy(head, at, MIN(sizeof head, (size_t)(end - at)));
+    if (head[0] == 0 || end - at < FS_RECORD_HEAD + (int64_t)head[0])
+        return TORN;
+    *record = (FsWire){.at = at + FS_RECORD_HEAD, .end = at + FS_RECORD_HEAD + head[0]};
+    return fs_inbox_hash(record->at, head[0]) == head[1] ? WHOLE
+           : record->end == end                          ? TORN
+                                                         : DAMAGED;
+}
+
+static bool hand_over(const FsInboxReader *reader, GArray *runs, const GArray *records,
+                      FsGathering *gathering, GError **error)
+{
+    Run *all = (Run *)runs->data;
+    for (Run *run = all; run < all + runs->len; run++)
+        *run = (Run){g_new(FsTime, run->count), g_new(double, run->count), 0};
+    for (size_t i = 0; i < records->len; i++)
+        take_samples(&g_array_index(records, FsWire, i), runs);
+    bool done = true;
+    for (size_t i = 0; i < runs->len; i++)
+        if (all[i].count > 0)
+            done &=
+                fs_gathering_add(gathering, g_array_index(reader->names, FsSeriesName, i),
+                                 all[i].times, all[i].values, all[i].count, done ? error : NULL);
+    return done;
+}
+
+static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *left,
+                         FsGathering *gathering, GError **error)
+{
+    g_autofree char *path = fs_inbox_segment_path(reader->folder, place->segment);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    if (!file)
+        return false;
+    if (reader->named.segment != place->segment) {
+        reader->named = (FsInboxPlace){place->segment, 0};
+        g_array_set_size(reader->names, 0);
+        g_string_chunk_clear(reader->texts);
+    }
+    const uint8_t *start = (const uint8_t *)g_mapped_file_get_contents(file);
+    int64_t size = (int64_t)g_mapped_file_get_length(file);
+    g_autoptr(GArray) runs = g_array_new(false, true, sizeof(Run)),
+                      records = g_array_new(false, false, sizeof(FsWire));
+    for (int64_t offset = MIN(place->offset, reader->named.offset); offset<size && * left> 0;) {
+        FsWire record = {0};
+        Soundness soundness = open_record(start + offset, start + size, &record);
+        if (soundness == TORN)
+            break;
+        if (soundness == WHOLE)
+            take_names(reader, &record);
+        if (soundness == WHOLE && !record.broken && offset >= place->offset) {
+            g_array_append_val(records, record);
+            uint64_t count = take_samples(&record, g_array_set_size(runs, reader->names->len));
+            *left -= MIN(count, *left);
+        }
+        if (soundness == DAMAGED || record.broken)
+            return fs_fail(error, FS_ERROR_STORE,
+                           "%s is damaged at byte %" G_GINT64_FORMAT
+                           "; move it away to go on without its samples",
+                           path, offset);
+        offset = record.end - start;
+        reader->named.offset = MAX(reader->named.offset, offset);
+        place->offset = MAX(place->offset, offset);
+    }
+    return hand_over(reader, runs, records, gathering, error);
+}
+
+bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most,
+                   FsGathering *gathering, bool *is_all, GError **error)
+{
+    /* A segment is complete before the next one is made, so the list comes first. */
+    g_autoptr(GArray) segments = fs_inbox_segments(reader->folder);
+    for (size_t i = 0; i < segments->len && most > 0; i++) {
+        int64_t segment = g_array_index(segments, int64_t, i);
+        if (segment > place->segment)
+            *place = (FsInboxPlace){segment, 0};
+        if (segment == place->segment && !read_segment(reader, place, &most, gathering, error))
+            return false;
+    }
+    *is_all = most > 0;
+    return true;
+}

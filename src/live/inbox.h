@@ -1,0 +1,43 @@
+/* Samples that were received and are not yet in the store. They wait beside it, in the folder
+ * STORE-inbox, since an import may hold the store for longer than a sender waits.
+ *
+ * The folder has numbered segments, which only grow, and each can be read alone. A record is its
+ * size and XXH3 hash, as 4 bytes each, and then:
+ *
+ *   the number of its first new series, and how many there are
+ *   for each: node, data centre, cluster and metric, each with a 0 after it
+ *   to its end: a series' number, a time in milliseconds, and a double
+ *
+ * Numbers are zigzag varints, and a sample's two are differences from the sample before. The store
+ * holds how far it has read, in the transaction that stores those samples, so each is stored once.
+ */
+#pragma once
+
+#include "input/gathering.h"
+
+enum { FS_RECORD_HEAD = 8 };
+
+typedef struct {
+    int64_t segment, offset;
+} FsInboxPlace;
+
+/* All are to be released with g_free. */
+char *fs_inbox_folder(const char *store);
+char *fs_inbox_segment_path(const char *folder, int64_t segment);
+
+/* Of int64_t, rising; empty if there is no folder. */
+GArray *fs_inbox_segments(const char *folder);
+
+uint32_t fs_inbox_hash(const void *data, size_t size);
+
+/* Keeps the names of the segment that it is in, so reading on costs only what is new. */
+typedef struct FsInboxReader FsInboxReader;
+
+FsInboxReader *fs_inbox_reader_new(const char *folder);
+void fs_inbox_reader_free(FsInboxReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsInboxReader, fs_inbox_reader_free)
+
+/* Gathers about `most` samples at most, from that place, and moves it on. `is_all` says whether it
+ * came to the end. */
+bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most,
+                   FsGathering *gathering, bool *is_all, GError **error);

@@ -1,0 +1,45 @@
+/* A server's live input: Prometheus servers that it follows, and remote write. Both end in an
+ * import, so the store is always what a scan of the same samples would give. Thread-safe. */
+#pragma once
+
+#include "live/receiver.h"
+#include "prometheus/pull.h"
+
+typedef struct {
+    FsReceiverOptions receiving;
+    char *const *urls; /* or NULL */
+    const FsPullOptions *pull;
+    int64_t from; /* where their history begins */
+
+} FsLiveOptions;
+
+typedef struct FsLive FsLive;
+
+/* What the options point to outlives it. */
+FsLive *fs_live_new(const FsLiveOptions *options);
+
+/* Stores what the inbox holds, and the servers' history. One that was followed before may be away.
+ */
+bool fs_live_load(FsLive *live, GError **error);
+
+/* After that, starts its threads. */
+void fs_live_start(FsLive *live);
+
+/* Stores what is left in the inbox first, if it was started. */
+void fs_live_free(FsLive *live);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsLive, fs_live_free)
+
+/* Like fs_receiver_take. */
+bool fs_live_receive(FsLive *live, const void *body, size_t size, GError **error);
+
+typedef struct {
+    FsReceived received;
+    uint64_t waiting; /* samples that are not in the store yet */
+    uint64_t imports, failed_imports, failed_pulls;
+    double import_seconds; /* of the last */
+    int64_t stored_at;     /* when that ended, or 0 */
+    size_t servers, servers_up;
+    char *problem; /* what keeps live data from the store, or NULL; release it with g_free */
+} FsLiveHealth;
+
+FsLiveHealth fs_live_health(FsLive *live);

@@ -1,0 +1,248 @@
+#include "live/receiver.h"
+
+#include <math.h>
+#include <pthread.h>
+
+#include "base/error.h"
+#include "live/intake.h"
+#include "live/registry.h"
+#include "prometheus/write_request.h"
+
+enum { FURTHEST_AHEAD = 10 * FS_MINUTE, MOST_WAITING = 400000000, PREFETCHED = 8 };
+
+/* Numbers in the registry. */
+#define UNWANTED UINT32_MAX
+
+const char *const fs_refusal_names[FS_REFUSALS] = {"invalid",      "over_cap",  "untimely",
+                                                   "not_a_number", "histogram", "unwanted"};
+
+struct FsReceiver {
+    FsReceiverOptions options;
+    uint64_t seed;
+    pthread_mutex_t lock; /* over the rest */
+    FsShelf *shelf;
+    FsInboxWriter *writer;
+    FsNamer *namer;
+    FsRegistry current, earlier; /* the series of this segment, and of the one before */
+    size_t earlier_only, unwanted;
+    FsReceived counts;
+};
+
+FsReceiver *fs_receiver_new(const FsReceiverOptions *options)
+{
+    FsReceiver *receiver = g_new(FsReceiver, 1);
+    *receiver = (FsReceiver){*options, (uint64_t)g_random_int() << 32 | g_random_int(),
+                             PTHREAD_MUTEX_INITIALIZER, .current = fs_registry_new(),
+                             .earlier = fs_registry_new()};
+    return receiver;
+}
+
+static bool open_inbox(FsReceiver *receiver, GError **error)
+{
+    const FsReceiverOptions *options = &receiver->options;
+    if (receiver->writer)
+        return true;
+    if (!receiver->shelf &&
+        !(receiver->shelf = fs_shelf_open(options->store, FS_SHELF_REOPEN, error)))
+        return false;
+    FsInboxPlace place;
+    g_autofree char *folder = fs_inbox_folder(options->store);
+    if (!fs_intake_prepare(receiver->shelf, options->scan, &place, error) ||
+        !(receiver->writer = fs_inbox_writer_open(folder, place.segment, error)))
+        return false;
+    receiver->namer = fs_namer_new(options->labels, fs_find_stored_place, receiver->shelf);
+    return true;
+}
+
+void fs_receiver_trim(FsReceiver *receiver, int64_t segment)
+{
+    pthread_mutex_lock(&receiver->lock);
+    /* An inbox that a killed server left is taken over, so that it can be removed. */
+    FsInboxWriter *writer = segment > 0 && open_inbox(receiver, NULL) ? receiver->writer : NULL;
+    pthread_mutex_unlock(&receiver->lock);
+    if (writer)
+        fs_inbox_trim(writer, segment);
+}
+
+void fs_receiver_free(FsReceiver *receiver, bool is_spent)
+{
+    if (!receiver)
+        return;
+    fs_inbox_writer_close(receiver->writer, is_spent);
+    fs_namer_free(receiver->namer);
+    fs_shelf_close(receiver->shelf);
+    fs_registry_clear(&receiver->current);
+    fs_registry_clear(&receiver->earlier);
+    g_free(receiver);
+}
+
+typedef struct {
+    int64_t earliest, latest, newest; /* milliseconds */
+    uint64_t samples, refused[FS_REFUSALS];
+    GError *fault; /* the first */
+} Taking;
+
+static void refuse(Taking *taking, const char *metric, const char *reason)
+{
+    if (!taking->fault)
+        fs_fail(&taking->fault, FS_ERROR_INPUT, "%.200s was refused, as %s", metric, reason);
+}
+
+static size_t active_series(const FsReceiver *receiver)
+{
+    return receiver->current.count - receiver->unwanted + receiver->earlier_only;
+}
+
+/* Returns its number in the registry, or 0 with the reason. */
+static uint32_t admit(FsReceiver *receiver, Taking *taking, const FsWrittenSeries *series,
+                      FsSeriesKey key, FsRefusal *refusal)
+{
+    char texts[FS_MOST_LABEL_BYTES];
+    FsLabel labels[FS_MOST_LABELS];
+    size_t count = 0;
+    const char *fault = fs_written_labels(series->labels, texts, labels, &count),
+               *metric = "a series";
+    for (size_t i = 0; i < count; i++)
+        metric =
+            *labels[i].value && g_str_equal(labels[i].name, "__name__") ? labels[i].value : metric;
+    size_t most = (size_t)receiver->options.most_series;
+    if (!fault && receiver->options.metrics &&
+        !fs_metric_matches(metric, receiver->options.metrics)) {
+        if (receiver->unwanted < 4 * most) {
+            fs_registry_add(&receiver->current, key, UNWANTED);
+            receiver->unwanted++;
+        }
+        return UNWANTED;
+    }
+    bool is_known = fs_registry_find(&receiver->earlier, key)->number;
+    if (fault || (!is_known && active_series(receiver) >= most)) {
+        *refusal = fault ? FS_INVALID : FS_OVER_CAP;
+        refuse(taking, metric,
+               fault ? fault : "the server has as many series as --max-series allows");
+        return 0;
+    }
+    receiver->earlier_only -= is_known;
+    uint32_t number =
+        1 + fs_inbox_name(receiver->writer, fs_namer_name(receiver->namer, NULL, labels, count));
+    fs_registry_add(&receiver->current, key, number);
+    return number;
+}
+
+static void take_series(FsReceiver *receiver, Taking *taking, const FsWrittenSeries *series,
+                        FsSeriesKey key)
+{
+    uint32_t number = fs_registry_find(&receiver->current, key)->number;
+    FsSpan samples = series->samples;
+    FsRefusal refusal = FS_UNWANTED;
+    bool is_admitted = number;
+    int64_t time;
+    taking->refused[FS_HISTOGRAM] += series->histograms;
+    for (double value; fs_written_sample(&samples, &time, &value);) {
+        /* Among them is the marker of a series that has ended. */
+        if (!isfinite(value)) {
+            taking->refused[FS_NOT_A_NUMBER]++;
+            continue;
+        }
+        if (time < taking->earliest || time > taking->latest) {
+            taking->refused[FS_UNTIMELY]++;
+            refuse(taking, "a sample",
+                   time > taking->latest
+                       ? "its time is over 10 minutes ahead of this server's clock"
+                       : "its time is before 1970, or past the retention");
+            continue;
+        }
+        number = is_admitted ? number : admit(receiver, taking, series, key, &refusal);
+        is_admitted = true;
+        if (number == 0 || number == UNWANTED) {
+            taking->refused[refusal]++;
+            continue;
+        }
+        fs_inbox_add(receiver->writer, number - 1, time, value);
+        taking->newest = MAX(taking->newest, time);
+        taking->samples++;
+    }
+    if (!samples.at) {
+        taking->refused[FS_INVALID]++;
+        refuse(taking, "a sample", "it is malformed");
+    }
+}
+
+static void start_segment(FsReceiver *receiver)
+{
+    receiver->earlier_only = receiver->current.count - receiver->unwanted;
+    receiver->unwanted = 0;
+    fs_registry_clear(&receiver->earlier);
+    receiver->earlier = receiver->current;
+    receiver->current = fs_registry_new();
+    fs_namer_age(receiver->namer);
+}
+
+static int write_record(FsReceiver *receiver, Taking *taking, const GArray *series,
+                        const FsSeriesKey *keys, uint64_t stored, GError **error)
+{
+    bool is_new = false;
+    if (receiver->counts.samples > stored + MOST_WAITING) {
+        fs_fail(error, FS_ERROR_BUSY, "the store is too far behind to take more now");
+        return -1;
+    }
+    if (!open_inbox(receiver, error) || !fs_inbox_begin(receiver->writer, &is_new, error))
+        return -1;
+    if (is_new)
+        start_segment(receiver);
+    for (size_t i = 0; i < series->len; i++) {
+        fs_registry_prefetch(&receiver->current, keys[MIN(i + PREFETCHED, series->len - 1)]);
+        take_series(receiver, taking, &g_array_index(series, FsWrittenSeries, i), keys[i]);
+    }
+    int file = fs_inbox_end(receiver->writer, error);
+    if (file < 0)
+        return -1;
+    FsReceived *counts = &receiver->counts;
+    counts->samples += taking->samples;
+    counts->newest = taking->samples ? taking->newest / 1000 : counts->newest;
+    for (int i = 0; i < FS_REFUSALS; i++)
+        counts->refused[i] += taking->refused[i];
+    return file;
+}
+
+bool fs_receiver_take(FsReceiver *receiver, const void *body, size_t size, uint64_t stored,
+                      GError **error)
+{
+    g_autoptr(GByteArray) buffer = g_byte_array_new();
+    g_autoptr(GArray) series = g_array_new(false, false, sizeof(FsWrittenSeries));
+    if (!fs_write_request_read(body, size, buffer, series, error))
+        return false;
+    if (series->len == 0)
+        return true;
+    g_autofree FsSeriesKey *keys = g_new(FsSeriesKey, series->len);
+    for (size_t i = 0; i < series->len; i++) {
+        FsSpan labels = g_array_index(series, FsWrittenSeries, i).labels;
+        keys[i] = fs_series_key(labels.at, (size_t)(labels.end - labels.at), receiver->seed);
+    }
+    int64_t now = g_get_real_time() / 1000, retention = receiver->options.retention;
+    Taking taking = {.earliest = retention ? MAX(now - 1000 * retention, 0) : 0,
+                     .latest = now + 1000 * FURTHEST_AHEAD};
+    pthread_mutex_lock(&receiver->lock);
+    int file = write_record(receiver, &taking, series, keys, stored, error);
+    receiver->counts.requests++;
+    receiver->counts.pushed_back += file < 0;
+    pthread_mutex_unlock(&receiver->lock);
+    g_autoptr(GError) fault = taking.fault;
+    if (file < 0 || !fs_inbox_sync(receiver->writer, file, error))
+        return false;
+    return !fault ||
+           fs_fail(error, FS_ERROR_INPUT,
+                   "%s; samples refused: %" G_GUINT64_FORMAT ", stored: %" G_GUINT64_FORMAT,
+                   fault->message,
+                   taking.refused[FS_INVALID] + taking.refused[FS_OVER_CAP] +
+                       taking.refused[FS_UNTIMELY],
+                   taking.samples);
+}
+
+FsReceived fs_receiver_counts(FsReceiver *receiver)
+{
+    pthread_mutex_lock(&receiver->lock);
+    FsReceived counts = receiver->counts;
+    counts.series = active_series(receiver);
+    pthread_mutex_unlock(&receiver->lock);
+    return counts;
+}
