@@ -66,7 +66,8 @@ static int64_t announce(FsAgent *agent, const FsDecision *decision)
     entry.evidence = evidence;
     entry.seconds = decision->kind == FS_LEAKING ? decision->seconds : NAN;
     if (is_action) {
-        entry.outcome = ward->may_act ? "intended" : target_of(agent, decision)->restraint;
+        entry.outcome =
+            ward->may_act ? "intended" : fs_agent_restraint(agent, target_of(agent, decision));
         entry.action = action_names[decision->kind];
         entry.resource = fs_resource_name(decision->resource);
         entry.before = decision->kind == FS_LAST_RESORT ? NAN : decision->before;
@@ -106,6 +107,7 @@ static void act(FsAgent *agent, const FsDecision *action, int64_t entry)
     if (!apply(target, action, &error)) {
         fs_agent_settle(agent, entry, action->ward->bounds->name, "refused", error->message);
         fs_policy_refused(&agent->policy, action->ward, agent->now);
+        action->ward->is_to_revert |= action->kind == FS_REVERT;
         fs_agent_keep_ward(agent, target);
         return;
     }
@@ -115,6 +117,14 @@ static void act(FsAgent *agent, const FsDecision *action, int64_t entry)
         target->command_entry = entry;
     if (action->kind != FS_SHRINK && action->kind != FS_REVERT)
         fs_agent_note_help(agent, target);
+}
+
+static void withdraw(FsAgent *agent, const FsDecision *action)
+{
+    fs_agent_settle(agent, FS_NOT_KEPT, action->ward->bounds->name, "not done",
+                    "the journal cannot be written");
+    fs_policy_withdraw(action);
+    action->ward->is_to_revert |= action->kind == FS_REVERT;
 }
 
 static bool is_to_be_done(const FsDecision *decision)
@@ -142,14 +152,18 @@ void fs_agent_carry_out(FsAgent *agent, const GArray *decisions)
             fs_policy_intend(&agent->policy, &all[i], entries[i], agent->now);
         fs_agent_keep_ward(agent, target);
     }
-    if (!agent->is_writing)
+    if (decisions->len == 0)
         return;
     fs_agent_keep_budget(agent);
     bool is_on_disk = fs_agent_commit(agent);
     for (size_t i = 0; i < decisions->len; i++) {
-        if (is_to_be_done(&all[i]) && is_on_disk)
+        if (!is_to_be_done(&all[i]))
+            continue;
+        if (is_on_disk)
             act(agent, &all[i], entries[i]);
-        else if (is_to_be_done(&all[i]))
-            fs_policy_refused(&agent->policy, all[i].ward, agent->now);
+        else
+            withdraw(agent, &all[i]);
+        /* The operator must be able to write while the next host is waited for. */
+        fs_agent_commit(agent);
     }
 }

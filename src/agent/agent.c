@@ -24,6 +24,11 @@ static FsSlo slo_new(const FsAgentConfig *config, const FsSloConfig *slo)
                    .episodes = g_new0(FsEpisode, slo->count)};
 }
 
+static void settlement_clear(void *settlement)
+{
+    g_free(((FsSettlement *)settlement)->detail);
+}
+
 static void release(FsAgent *agent)
 {
     for (size_t i = 0; i < agent->slo_count; i++) {
@@ -34,6 +39,7 @@ static void release(FsAgent *agent)
         fs_ward_clear(&agent->policy.wards[i]);
     g_array_unref(agent->policy.spent);
     g_array_unref(agent->readings);
+    g_array_unref(agent->settlements);
     void *parts[] = {agent->policy.wards, agent->targets,  agent->slos,
                      agent->owner,        agent->reverted, agent};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -56,6 +62,7 @@ static bool introduce(FsAgent *agent, GError **error)
     put_text(agent, "interval", interval);
     put_text(agent, "owner", agent->owner);
     put_text(agent, "mode", agent->options.acts ? "acting" : "watching");
+    fs_agent_keep_clocks(agent);
     agent->is_writing = false;
     return fs_journal_commit(journal, error);
 }
@@ -73,7 +80,9 @@ FsAgent *fs_agent_new(const FsAgentOptions *options, double now, GError **error)
                        .slo_count = config->slos->len,
                        .now = now,
                        .time = llround(1000 * now),
-                       .readings = g_array_new(false, false, sizeof(FsKeptReading))};
+                       .readings = g_array_new(false, false, sizeof(FsKeptReading)),
+                       .settlements = g_array_new(false, false, sizeof(FsSettlement))};
+    g_array_set_clear_func(agent->settlements, settlement_clear);
     for (size_t i = 0; i < count; i++) {
         const FsTargetConfig *target = fs_config_target(config, i);
         fs_ward_init(&agent->policy.wards[i], &target->bounds);
@@ -81,8 +90,12 @@ FsAgent *fs_agent_new(const FsAgentOptions *options, double now, GError **error)
                                        .hosts = options->backends->of[target->bounds.pool],
                                        .ward = &agent->policy.wards[i]};
     }
-    for (size_t i = 0; i < agent->slo_count; i++)
-        agent->slos[i] = slo_new(config, fs_config_slo(config, i));
+    for (size_t i = 0; i < agent->slo_count; i++) {
+        const FsSloConfig *slo = fs_config_slo(config, i);
+        agent->slos[i] = slo_new(config, slo);
+        for (size_t j = 0; j < slo->count; j++)
+            agent->targets[slo->targets[j]].has_slo = true;
+    }
     if (fs_agent_restore(agent, error) && introduce(agent, error))
         return agent;
     release(agent);
@@ -104,45 +117,12 @@ void fs_agent_free(FsAgent *agent)
     release(agent);
 }
 
-static void heed_operator(FsAgent *agent)
-{
-    g_autofree char *paused = fs_journal_get_text(agent->options.journal, FS_KEY_PAUSED);
-    g_autofree char *revert = fs_journal_get_text(agent->options.journal, FS_KEY_REVERT);
-    if (paused && g_str_equal(paused, "yes") != agent->is_paused) {
-        agent->is_paused = !agent->is_paused;
-        fs_agent_notice(agent, NULL,
-                        agent->is_paused ? "paused by the operator" : "resumed by the operator");
-    }
-    /* A revert is wanted until the operator resumes, so it reaches a target that is away now. */
-    bool reverts = agent->is_paused && revert && *revert && agent->options.acts;
-    bool is_new = reverts && g_strcmp0(revert, agent->reverted) != 0;
-    for (size_t i = 0; i < agent->policy.count; i++)
-        agent->policy.wards[i].is_to_revert =
-            is_new || (reverts && agent->policy.wards[i].is_to_revert);
-    if (is_new) {
-        g_free(agent->reverted);
-        agent->reverted = g_steal_pointer(&revert);
-    }
-}
-
-static void claim(FsAgent *agent, FsTarget *target)
-{
-    g_autoptr(GError) error = NULL;
-    FsWard *ward = target->ward;
-    bool is_ours =
-        agent->options.acts && ward->is_measured &&
-        target->hosts->to->claim(target->hosts, target->config->address, agent->owner, &error);
-    if (ward->is_measured)
-        fs_agent_follow_trouble(
-            agent, &target->unclaimed,
-            (FsEntry){.target = ward->bounds->name, .summary = "is only watched"},
-            error ? error->message : NULL, 1);
-    ward->may_act = is_ours && (!agent->is_paused || ward->is_to_revert);
-    target->restraint = !agent->options.acts ? "dry run" : is_ours ? "paused" : "not ours";
-}
-
 static void save_now_and_then(FsAgent *agent)
 {
+    for (FsTarget *target = agent->targets; target < agent->targets + agent->policy.count; target++)
+        if (target->kept_limits[FS_CPU] != target->ward->record.expected[FS_CPU] ||
+            target->kept_limits[FS_MEMORY] != target->ward->record.expected[FS_MEMORY])
+            fs_agent_keep_ward(agent, target);
     for (size_t i = 0; i < agent->slo_count; i++)
         if (agent->slos[i].has_learnt || (agent->steps + (int64_t)i) % STEPS_BETWEEN_SAVES == 0)
             fs_agent_keep_model(agent, &agent->slos[i]);
@@ -155,16 +135,15 @@ static void save_now_and_then(FsAgent *agent)
 
 void fs_agent_step(FsAgent *agent, double now, double wall, const FsSloReading *readings)
 {
-    agent->now = now;
+    agent->now = now + agent->set_back;
     agent->time = llround(1000 * wall);
     agent->steps++;
-    heed_operator(agent);
     for (FsTarget *target = agent->targets; target < agent->targets + agent->policy.count;
          target++) {
         fs_agent_follow_up(agent, target);
         fs_agent_measure(agent, target);
-        claim(agent, target);
-        target->ward->alarm = (FsAlarm){.is_judged = true};
+        fs_agent_claim(agent, target);
+        target->ward->alarm = (FsAlarm){.is_judged = target->has_slo};
     }
     for (size_t i = 0; i < agent->slo_count; i++)
         fs_agent_predict(agent, &agent->slos[i], readings[i]);
@@ -173,7 +152,9 @@ void fs_agent_step(FsAgent *agent, double now, double wall, const FsSloReading *
     g_autoptr(GArray) decisions = g_array_new(false, false, sizeof(FsDecision));
     if (fs_policy_needs_rooms(&agent->policy))
         fs_backends_rooms(agent->options.backends, agent->options.config, rooms);
-    fs_policy_decide(&agent->policy, now, rooms, decisions);
+    /* Last, as hosts can be slow and a pause must count at once. */
+    fs_agent_heed_operator(agent);
+    fs_policy_decide(&agent->policy, agent->now, rooms, decisions);
     fs_agent_carry_out(agent, decisions);
     save_now_and_then(agent);
 }

@@ -1,11 +1,13 @@
 #include <errno.h>
 #include <math.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "agent/gauge.h"
 #include "agent/survey.h"
 #include "agent/words.h"
 #include "hosts/libvirt_hosts.h"
+#include "journal/journal.h"
 #include "report/listing.h"
 #include "report/outlook.h"
 #include "report/text.h"
@@ -147,6 +149,12 @@ static void check_state(Check *check)
     if (access(path, W_OK) != 0)
         remark(check, true, check->config->state,
                "this user cannot write it; choose another place with \"state\" in [agent]");
+    g_autoptr(GError) error = NULL;
+    struct stat file;
+    if (stat(check->config->state, &file) == 0 && file.st_size > 0)
+        fs_journal_close(fs_journal_open(check->config->state, FS_JOURNAL_READ, &error));
+    if (error)
+        remark(check, true, "state", error->message);
 }
 
 size_t fs_agent_check(const FsAgentConfig *config, const FsBackends *backends, FILE *out)

@@ -1,6 +1,4 @@
 /* Writes the journal, and tells the operator the same. */
-#include <string.h>
-
 #include "agent/state.h"
 
 static void tell(const FsAgent *agent, const char *subject, const char *text, const char *more)
@@ -20,16 +18,43 @@ FsJournal *fs_agent_write(FsAgent *agent)
 }
 
 /* The ids of entries that were not kept will be given to others. */
+static void forget(const FsAgent *agent, int64_t *entry)
+{
+    if (*entry > agent->last_kept_entry)
+        *entry = FS_NOT_KEPT;
+}
+
 static void forget_entries(FsAgent *agent)
 {
-    for (FsTarget *target = agent->targets; target < agent->targets + agent->policy.count; target++)
-        target->unmeasured.entry = target->unclaimed.entry = target->command_entry =
-            target->ward->record.trial.entry = 0;
+    for (FsTarget *target = agent->targets; target < agent->targets + agent->policy.count;
+         target++) {
+        forget(agent, &target->unmeasured.entry);
+        forget(agent, &target->unclaimed.entry);
+        forget(agent, &target->command_entry);
+        forget(agent, &target->ward->record.trial.entry);
+    }
     for (FsSlo *slo = agent->slos; slo < agent->slos + agent->slo_count; slo++) {
-        slo->violation = MIN(slo->violation, 0) - (slo->violation > 0);
-        slo->unread.entry = 0;
+        forget(agent, &slo->violation);
+        forget(agent, &slo->unread.entry);
         for (size_t i = 0; i < slo->config->count; i++)
-            slo->episodes[i].entry = slo->episodes[i].entry ? -1 : 0;
+            forget(agent, &slo->episodes[i].entry);
+    }
+    for (guint i = agent->settlements->len; i-- > 0;)
+        if (g_array_index(agent->settlements, FsSettlement, i).entry > agent->last_kept_entry)
+            g_array_remove_index(agent->settlements, i);
+    agent->last_entry = agent->last_kept_entry;
+}
+
+/* They wait for a commit that succeeds, so that no entry on disk stays open for good. */
+static void write_settlements(const FsAgent *agent)
+{
+    for (size_t i = 0; i < agent->settlements->len; i++) {
+        FsSettlement settlement = g_array_index(agent->settlements, FsSettlement, i);
+        FsEntry change = fs_entry_new(NULL, 0);
+        change.outcome = settlement.outcome;
+        change.detail = settlement.detail;
+        change.ended = settlement.time;
+        fs_journal_settle(agent->options.journal, settlement.entry, &change);
     }
 }
 
@@ -43,12 +68,16 @@ bool fs_agent_commit(FsAgent *agent)
         fs_journal_add_reading(journal, reading.slo, reading.time, reading.value);
     }
     g_array_set_size(agent->readings, 0);
-    g_autofree char *alive = g_strdup_printf("%" G_GINT64_FORMAT, agent->time);
-    fs_journal_put(journal, "alive", alive, strlen(alive));
+    write_settlements(agent);
+    fs_agent_keep_clocks(agent);
     agent->is_writing = false;
     g_autoptr(GError) error = NULL;
-    if (!fs_journal_commit(journal, &error))
+    if (fs_journal_commit(journal, &error)) {
+        agent->last_kept_entry = agent->last_entry;
+        g_array_set_size(agent->settlements, 0);
+    } else {
         forget_entries(agent);
+    }
     if (!error == agent->has_failed_to_write)
         tell(agent, NULL,
              error ? "nothing is changed until the journal can be written"
@@ -62,7 +91,8 @@ int64_t fs_agent_record(FsAgent *agent, const FsEntry *entry)
 {
     tell(agent, entry->target ? entry->target : entry->slo, entry->summary, NULL);
     int64_t id = fs_journal_add(fs_agent_write(agent), entry);
-    return id ? id : -1;
+    agent->last_entry = MAX(agent->last_entry, id);
+    return id ? id : FS_NOT_KEPT;
 }
 
 void fs_agent_settle(FsAgent *agent, int64_t id, const char *subject, const char *outcome,
@@ -70,25 +100,13 @@ void fs_agent_settle(FsAgent *agent, int64_t id, const char *subject, const char
 {
     if (id == 0)
         return;
-    FsEntry change = fs_entry_new(NULL, 0);
-    change.outcome = outcome;
-    change.detail = detail;
-    change.ended = agent->time;
     if (subject)
         tell(agent, subject, outcome, detail);
-    fs_journal_settle(fs_agent_write(agent), id, &change);
-}
-
-void fs_agent_notice(FsAgent *agent, const char *target, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *summary = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    FsEntry entry = fs_entry_new("notice", agent->time);
-    entry.target = target;
-    entry.summary = summary;
-    fs_agent_record(agent, &entry);
+    if (id == FS_NOT_KEPT)
+        return;
+    fs_agent_write(agent);
+    g_array_append_val(agent->settlements,
+                       ((FsSettlement){id, agent->time, outcome, g_strdup(detail)}));
 }
 
 void fs_agent_follow_trouble(FsAgent *agent, FsTrouble *trouble, FsEntry subject,

@@ -61,6 +61,7 @@ typedef struct {
     const FsSloConfig *slo;
     pthread_t thread;
     uint64_t asked, answered; /* rounds */
+    int64_t began;            /* the reading under way, on the monotonic clock; or 0 */
     bool has_news;
     FsSloReading news;
 } Gauge;
@@ -87,6 +88,7 @@ static void *work(void *data)
             continue;
         }
         uint64_t round = gauge->asked;
+        gauge->began = g_get_monotonic_time();
         pthread_mutex_unlock(&gauges->lock);
         FsSloReading reading = fs_slo_read(gauge->slo, http, &gauges->stop);
         pthread_mutex_lock(&gauges->lock);
@@ -94,6 +96,7 @@ static void *work(void *data)
         gauge->news = reading;
         gauge->has_news = true;
         gauge->answered = round;
+        gauge->began = 0;
         pthread_cond_signal(&gauges->answering);
     }
     pthread_mutex_unlock(&gauges->lock);
@@ -131,6 +134,14 @@ void fs_gauges_stop(FsGauges *gauges)
     g_free(gauges);
 }
 
+/* A probe that has been out for longer than its bound is a violation already. */
+static double value_so_far(const Gauge *gauge)
+{
+    double milliseconds = (double)(g_get_monotonic_time() - gauge->began) / 1000;
+    return gauge->slo->probe && gauge->began && milliseconds > gauge->slo->bound ? milliseconds
+                                                                                 : NAN;
+}
+
 const FsSloReading *fs_gauges_read(FsGauges *gauges, double patience)
 {
     int64_t until = g_get_monotonic_time() + (int64_t)(patience * 1e6);
@@ -147,7 +158,8 @@ const FsSloReading *fs_gauges_read(FsGauges *gauges, double patience)
                                       &deadline) == 0)
             continue;
         g_free(gauges->readings[i].fault);
-        gauges->readings[i] = gauge->has_news ? gauge->news : (FsSloReading){NAN, NULL};
+        gauges->readings[i] =
+            gauge->has_news ? gauge->news : (FsSloReading){value_so_far(gauge), NULL};
         gauge->news.fault = NULL;
         gauge->has_news = false;
     }

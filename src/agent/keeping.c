@@ -1,5 +1,6 @@
 /* What outlives the agent, as values in its state file. A change to these fields is a new format of
  * that file. */
+#include <math.h>
 #include <string.h>
 
 #include "agent/state.h"
@@ -35,13 +36,26 @@ static char *ward_key(const FsTarget *target)
                        target->config->address, NULL);
 }
 
-void fs_agent_keep_ward(FsAgent *agent, const FsTarget *target)
+void fs_agent_keep_ward(FsAgent *agent, FsTarget *target)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     FsWire wire = fs_wire_writing(bytes);
     pass_record(&wire, &target->ward->record);
     g_autofree char *key = ward_key(target);
     fs_journal_put(fs_agent_write(agent), key, bytes->data, bytes->len);
+    memcpy(target->kept_limits, target->ward->record.expected, sizeof target->kept_limits);
+}
+
+static void keep_milliseconds(FsAgent *agent, const char *key, int64_t time)
+{
+    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, time);
+    fs_journal_put(fs_agent_write(agent), key, text, strlen(text));
+}
+
+void fs_agent_keep_clocks(FsAgent *agent)
+{
+    keep_milliseconds(agent, "alive", agent->time);
+    keep_milliseconds(agent, "clock", (int64_t)(1000 * agent->now));
 }
 
 void fs_agent_keep_budget(FsAgent *agent)
@@ -64,8 +78,7 @@ static bool fail_damaged(const FsAgent *agent, const char *key, GError **error)
     return fs_fail(error, FS_ERROR_STORE, "%s is damaged at %s", agent->options.config->state, key);
 }
 
-/* If the clock was set back meanwhile, waits keep the length that they had left. */
-static bool restore_ward(FsAgent *agent, FsTarget *target, double set_back, GError **error)
+static bool restore_ward(FsAgent *agent, FsTarget *target, GError **error)
 {
     g_autofree char *key = ward_key(target);
     g_autoptr(GBytes) bytes = NULL;
@@ -76,10 +89,8 @@ static bool restore_ward(FsAgent *agent, FsTarget *target, double set_back, GErr
     FsWire wire = fs_wire_reading(bytes);
     FsWardRecord *record = &target->ward->record;
     pass_record(&wire, record);
-    double *times[] = {&record->rests_until, &record->moves_from, &record->commands_from,
-                       &record->shrinks_from, &record->trial.began};
-    for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
-        *times[i] -= set_back;
+    /* Calm counts only while it is watched. */
+    record->shrinks_from = MAX(record->shrinks_from, agent->now + agent->policy.options.hold);
     return !wire.broken || fail_damaged(agent, key, error);
 }
 
@@ -92,13 +103,22 @@ static bool restore_model(const FsAgent *agent, const FsSlo *slo, GError **error
             fail_damaged(agent, key, error));
 }
 
+/* If the clock was set back, the agent's own goes on from where it was, and so all waits hold. */
+static void restore_clock(FsAgent *agent)
+{
+    g_autofree char *clock = fs_journal_get_text(agent->options.journal, "clock");
+    double interval = agent->policy.options.interval,
+           behind = clock ? g_ascii_strtod(clock, NULL) / 1000 - agent->now : 0;
+    agent->set_back = behind > 0 ? ceil(behind / interval) * interval : 0;
+    agent->now += agent->set_back;
+}
+
 bool fs_agent_restore(FsAgent *agent, GError **error)
 {
     FsJournal *journal = agent->options.journal;
-    g_autofree char *alive = fs_journal_get_text(journal, "alive");
-    double set_back = alive ? MAX(g_ascii_strtod(alive, NULL) / 1000 - agent->now, 0) : 0;
+    restore_clock(agent);
     for (size_t i = 0; i < agent->policy.count; i++)
-        if (!restore_ward(agent, &agent->targets[i], set_back, error))
+        if (!restore_ward(agent, &agent->targets[i], error))
             return false;
     for (size_t i = 0; i < agent->slo_count; i++)
         if (!restore_model(agent, &agent->slos[i], error))
@@ -106,9 +126,12 @@ bool fs_agent_restore(FsAgent *agent, GError **error)
     g_autoptr(GBytes) budget = NULL;
     if (!fs_journal_get(journal, "budget", &budget, error))
         return false;
-    if (budget && set_back == 0)
+    if (budget)
         g_array_append_vals(agent->policy.spent, g_bytes_get_data(budget, NULL),
                             (guint)(g_bytes_get_size(budget) / sizeof(double)));
+    if (!fs_journal_last_entry(journal, &agent->last_entry, error))
+        return false;
+    agent->last_kept_entry = agent->last_entry;
     agent->owner = fs_journal_get_text(journal, "owner");
     agent->owner = agent->owner ? agent->owner : g_uuid_string_random();
     return true;

@@ -3,6 +3,9 @@
 
 #include "agent/agent.h"
 
+/* In place of the id of an entry that could not be written. */
+enum { FS_NOT_KEPT = -1 };
+
 /* Something that goes wrong for a while: it is told once, and again when it is over. */
 typedef struct {
     int64_t entry;
@@ -14,10 +17,11 @@ typedef struct {
     FsHosts *hosts;
     FsWard *ward;
     FsReading reading;
-    double read_at; /* 0 if there was none */
+    double read_at;                   /* 0 if there was none */
+    double kept_limits[FS_RESOURCES]; /* the expected ones of its record on disk */
     FsTrouble unmeasured, unclaimed;
-    const char *restraint; /* why it may not be acted on, as an outcome */
-    GPid command;          /* the last resort, while it runs */
+    bool has_slo, is_ours;
+    GPid command; /* the last resort, while it runs */
     int64_t command_entry;
 } FsTarget;
 
@@ -43,6 +47,12 @@ typedef struct {
     double value;
 } FsKeptReading;
 
+typedef struct {
+    int64_t entry, time;
+    const char *outcome; /* a literal */
+    char *detail;
+} FsSettlement;
+
 struct FsAgent {
     FsAgentOptions options;
     FsPolicy policy;
@@ -52,9 +62,11 @@ struct FsAgent {
     char *owner, *reverted;
     bool is_paused;
 
-    double now;
-    int64_t time, steps; /* the journal's */
-    GArray *readings;    /* of FsKeptReading, not yet in the journal */
+    double now, set_back; /* the second is added to the caller's clock, to give the first */
+    int64_t time, steps;  /* the journal's */
+    GArray *readings;     /* of FsKeptReading, not yet in the journal */
+    GArray *settlements;  /* of FsSettlement, likewise */
+    int64_t last_entry, last_kept_entry;
     bool is_writing, has_failed_to_write;
 };
 
@@ -68,12 +80,19 @@ int64_t fs_agent_record(FsAgent *agent, const FsEntry *entry);
 /* Ends the entry, if there is one. */
 void fs_agent_settle(FsAgent *agent, int64_t id, const char *subject, const char *outcome,
                      const char *detail);
-void fs_agent_notice(FsAgent *agent, const char *target, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
 
 /* `problem` is NULL if all is well. It is told once it has lasted that many steps. */
 void fs_agent_follow_trouble(FsAgent *agent, FsTrouble *trouble, FsEntry subject,
                              const char *problem, int patience);
+
+/* authority.c */
+void fs_agent_claim(FsAgent *agent, FsTarget *target);
+
+/* Sets which wards may be acted on, and which are to be reverted. */
+void fs_agent_heed_operator(FsAgent *agent);
+
+/* Why the target may not be acted on, as an outcome. */
+const char *fs_agent_restraint(const FsAgent *agent, const FsTarget *target);
 
 /* watching.c */
 void fs_agent_measure(FsAgent *agent, FsTarget *target);
@@ -86,6 +105,7 @@ void fs_agent_carry_out(FsAgent *agent, const GArray *decisions);
 
 /* keeping.c */
 bool fs_agent_restore(FsAgent *agent, GError **error);
-void fs_agent_keep_ward(FsAgent *agent, const FsTarget *target);
+void fs_agent_keep_ward(FsAgent *agent, FsTarget *target);
+void fs_agent_keep_clocks(FsAgent *agent);
 void fs_agent_keep_budget(FsAgent *agent);
 void fs_agent_keep_model(FsAgent *agent, FsSlo *slo);

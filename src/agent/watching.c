@@ -45,9 +45,9 @@ static void observe(const FsAgent *agent, FsSlo *slo)
         for (int resource = 0; resource < FS_RESOURCES && ward->is_measured; resource++)
             limits[i * FS_MEASURES + fs_use_of(resource)] = (float)ward->limit[resource];
     }
-    fs_predictor_observe(slo->predictor,
-                         &(FsObservation){llround(agent->now / agent->policy.options.interval),
-                                          values, limits, slo->state});
+    /* A step may be late by most of an interval, but is early only by a rounding error. */
+    int64_t number = (int64_t)floor(agent->now / agent->policy.options.interval + 0.01);
+    fs_predictor_observe(slo->predictor, &(FsObservation){number, values, limits, slo->state});
 }
 
 static void follow_violation(FsAgent *agent, FsSlo *slo, FsSloReading reading)
@@ -87,10 +87,7 @@ static void open_episode(FsAgent *agent, const FsSlo *slo, const FsWard *ward, F
     for (size_t rank = 0; rank < outlook.count; rank++)
         g_string_append_printf(metrics, "%s%s", rank ? "," : "",
                                fs_measure_kinds[outlook.causes[rank]].name);
-    g_auto(FsLadder) ladder = fs_measure_ladder(outlook.causes[0]);
-    g_autofree char *summary =
-        fs_outlook_sentence(&outlook, fs_measure_kinds[outlook.causes[0]].name, &ladder);
-    g_autofree char *evidence = fs_evidence_text(ward);
+    g_autofree char *summary = fs_alert_text(&outlook), *evidence = fs_evidence_text(ward);
     bool is_predicted = outlook.basis != FS_BY_VIOLATION;
     FsEntry entry = fs_entry_new(is_predicted ? "prediction" : "diagnosis", agent->time);
     entry.slo = slo->config->name;
@@ -164,13 +161,15 @@ void fs_agent_predict(FsAgent *agent, FsSlo *slo, FsSloReading reading)
     slo->violated = slo->state == FS_SLO_MET ? 0 : MIN(slo->violated + is_read, INT_MAX - 1);
     if (is_read)
         g_array_append_val(agent->readings, ((FsKeptReading){slo->id, agent->time, reading.value}));
+    int patience = (int)CLAMP(ceil(config->timeout / agent->policy.options.interval) + 1,
+                              STEPS_TO_MISS, INT_MAX);
     fs_agent_follow_trouble(
         agent, &slo->unread,
         (FsEntry){.slo = config->name, .summary = "cannot be read, so nothing is changed for it"},
         is_read         ? NULL
         : reading.fault ? reading.fault
                         : "its source is slow to answer",
-        STEPS_TO_MISS);
+        patience);
     observe(agent, slo);
     follow_violation(agent, slo, reading);
     for (size_t i = 0; i < config->count; i++) {

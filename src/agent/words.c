@@ -1,12 +1,13 @@
 #include "agent/words.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "base/time.h"
 #include "report/outlook.h"
 
-FsLadder fs_measure_ladder(FsMeasure measure)
+static FsLadder measure_ladder(FsMeasure measure)
 {
     static const char *const units[FS_MEASURES] = {
         [FS_MEMORY_USED] = "B",    [FS_MEMORY_CACHE] = "B",   [FS_SWAPPED] = "B/s",
@@ -17,10 +18,27 @@ FsLadder fs_measure_ladder(FsMeasure measure)
     return fs_ladder_of("", units[measure] ? units[measure] : "", false);
 }
 
+/* Takes the text. */
+static char *with_one_core(char *text)
+{
+    static const char plural[] = "1 cores";
+    for (char *at = text; (at = strstr(at, plural)); at++)
+        if (at == text || at[-1] == ' ')
+            memmove(at + strlen(plural) - 1, at + strlen(plural), strlen(at + strlen(plural)) + 1);
+    return text;
+}
+
 char *fs_limit_text(FsResource resource, double amount)
 {
-    g_auto(FsLadder) ladder = fs_measure_ladder(fs_use_of(resource));
-    return fs_amount_text(&ladder, amount);
+    g_auto(FsLadder) ladder = measure_ladder(fs_use_of(resource));
+    return with_one_core(fs_amount_text(&ladder, amount));
+}
+
+char *fs_alert_text(const FsOutlook *outlook)
+{
+    g_auto(FsLadder) ladder = measure_ladder(outlook->causes[0]);
+    return with_one_core(
+        fs_outlook_sentence(outlook, fs_measure_kinds[outlook->causes[0]].name, &ladder));
 }
 
 static char *action_text(const FsDecision *action, const char *name, const char *before,
@@ -72,6 +90,17 @@ char *fs_decision_text(const FsDecision *decision, const FsPolicyOptions *option
     case FS_ADOPTED:
         return g_strdup_printf("someone else changed %s from %s to %s, which is now its baseline",
                                name, before, after);
+    case FS_RESET:
+        return g_strdup_printf("%s is back from %s at its baseline of %s, as after a restart", name,
+                               before, after);
+    case FS_MOVE_OVERDUE:
+        return g_strdup_printf("the move to %s has passed its deadline of %s",
+                               decision->ward->record.destination,
+                               fs_duration_describe(llround(options->move_deadline), duration));
+    case FS_MOVE_LOST:
+        return g_strdup_printf(
+            "the hosts do not say how the move to %s ended; it is left alone until they do",
+            decision->ward->record.destination);
     case FS_NO_SHORTAGE:
         return g_strdup("it is not short of CPU or memory, so nothing is changed");
     case FS_AT_CEILING:
@@ -80,7 +109,7 @@ char *fs_decision_text(const FsDecision *decision, const FsPolicyOptions *option
         return g_strdup_printf(
             "%s is short at %s, and %s has no room; %s", name, before, decision->ward->host,
             !decision->ward->bounds->may_migrate ? "it is not set to migrate"
-            : decision->seconds > 0 ? "it has moved, or failed to, too lately to move again"
+            : decision->seconds > 0 ? "it is too soon after its last move, or attempt, for another"
                                     : "no move helps, as no allowed host has room");
     case FS_OVER_BUDGET:
         return g_strdup_printf("the budget of %d actions in %s is spent, so this and others wait",

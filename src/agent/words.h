@@ -1,10 +1,8 @@
 /* The agent's amounts and decisions in words. Release each text with g_free. */
 #pragma once
 
+#include "predict/predictor.h"
 #include "prevent/policy.h"
-#include "report/units.h"
-
-FsLadder fs_measure_ladder(FsMeasure measure);
 
 /* "1.5 cores" or "512 MiB". */
 char *fs_limit_text(FsResource resource, double amount);
@@ -13,6 +11,8 @@ static inline const char *fs_resource_name(FsResource resource)
 {
     return resource == FS_CPU ? "cpu" : "memory";
 }
+
+char *fs_alert_text(const FsOutlook *outlook);
 
 /* For an action or a notice. */
 char *fs_decision_text(const FsDecision *decision, const FsPolicyOptions *options);

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-enum { LONGEST_LINE = 1 << 16, LARGEST_FILE = 16 << 20 };
+enum { LONGEST_LINE = 1 << 20, LARGEST_FILE = 16 << 20 };
 
 typedef struct {
     const char *file, *rest;
@@ -100,6 +100,8 @@ GPtrArray *fs_sections_parse(const char *file, const char *text, GError **error)
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Parsing parsing = {
         file, text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), 0, sections, seen, NULL};
+    /* Debian's inih takes at run time what others fix at 200 bytes when they build it. */
+    ini_use_stack = false;
     ini_max_line = ini_initial_alloc = LONGEST_LINE;
     int bad_line = ini_parse_stream(next_line, &parsing, add_setting, &parsing);
     if (bad_line != 0 && !(parsing.error && bad_line == parsing.line)) {

@@ -1,5 +1,5 @@
 /* One SQLite file in WAL mode, so that it can be read while its agent runs. Its application_id
- * marks it as ours, its user_version is the format, and SCHEMA has its tables. */
+ * marks it as ours, its user_version is the format, and `schema` has its tables. */
 #include "journal/file.h"
 
 #include <errno.h>
@@ -12,21 +12,21 @@
 #define APPLICATION_ID 1179865153 /* FSTA */
 #define FORMAT 1
 
-enum { PATIENCE_MS = 2000 };
+/* An agent may hold the file while it waits for its hosts, and a pause has to get through. */
+enum { PATIENCE_MS = 2000, OPERATORS_PATIENCE_MS = 60000 };
 
 static const char schema[] =
     "PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;"
     "CREATE TABLE entries (id INTEGER PRIMARY KEY, time INTEGER NOT NULL, ended INTEGER NOT NULL,"
-    " kind TEXT NOT NULL, slo TEXT, target TEXT, summary TEXT, outcome TEXT, detail TEXT, cause "
-    "TEXT,"
-    " basis TEXT, metrics TEXT, seconds REAL, lead REAL, action TEXT, resource TEXT, before REAL,"
-    " after REAL, host TEXT, destination TEXT, evidence TEXT);"
+    " kind TEXT NOT NULL, slo TEXT, target TEXT, summary TEXT, outcome TEXT, detail TEXT,"
+    " cause TEXT, basis TEXT, metrics TEXT, seconds REAL, lead REAL, action TEXT, resource TEXT,"
+    " before REAL, after REAL, host TEXT, destination TEXT, evidence TEXT);"
     "CREATE TABLE slos (id INTEGER PRIMARY KEY, name TEXT UNIQUE NOT NULL, unit TEXT, targets TEXT,"
     " is_upper INTEGER, bound REAL);"
-    "CREATE TABLE readings (slo INTEGER, time INTEGER, value REAL, PRIMARY KEY (slo, time)) "
-    "WITHOUT ROWID;"
-    "CREATE TABLE extremes (slo INTEGER, time INTEGER, lowest REAL, highest REAL, PRIMARY KEY "
-    "(slo, time)) WITHOUT ROWID;"
+    "CREATE TABLE readings (slo INTEGER, time INTEGER, value REAL,"
+    " PRIMARY KEY (slo, time)) WITHOUT ROWID;"
+    "CREATE TABLE extremes (slo INTEGER, time INTEGER, lowest REAL, highest REAL,"
+    " PRIMARY KEY (slo, time)) WITHOUT ROWID;"
     "CREATE TABLE kept (key TEXT PRIMARY KEY, value BLOB NOT NULL);"
     "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) "; PRAGMA user_version = " G_STRINGIFY(
         FORMAT) "; COMMIT";
@@ -147,7 +147,8 @@ FsJournal *fs_journal_open(const char *path, FsJournalAccess access, GError **er
         fs_journal_fail(journal, error);
         return NULL;
     }
-    sqlite3_busy_timeout(journal->db, PATIENCE_MS);
+    sqlite3_busy_timeout(journal->db,
+                         access == FS_JOURNAL_CONTROL ? OPERATORS_PATIENCE_MS : PATIENCE_MS);
     /* A reader who may not write the folder needs the side files to stay. */
     sqlite3_file_control(journal->db, NULL, SQLITE_FCNTL_PERSIST_WAL,
                          &(int){access != FS_JOURNAL_READ});

@@ -34,7 +34,7 @@ void fs_journal_interrupt(FsJournal *journal)
         fs_journal_ask(journal,
                        "UPDATE entries SET outcome = 'interrupted', ended = max(time, coalesce("
                        "(SELECT CAST(value AS INTEGER) FROM kept WHERE key = 'alive'), 0)) WHERE "
-                       "outcome = 'open'",
+                       "outcome IN ('open', 'intended', 'running')",
                        ""));
 }
 
@@ -119,6 +119,15 @@ static double number_at(sqlite3_stmt *row, int column)
 {
     return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN
                                                            : sqlite3_column_double(row, column);
+}
+
+bool fs_journal_last_entry(FsJournal *journal, int64_t *id, GError **error)
+{
+    bool done = false;
+    for (sqlite3_stmt *row = fs_journal_ask(journal, "SELECT max(id) FROM entries", "");
+         next_row(journal, row, &done, error);)
+        *id = sqlite3_column_int64(row, 0);
+    return done;
 }
 
 bool fs_journal_extent(FsJournal *journal, int64_t *from, int64_t *to, GError **error)

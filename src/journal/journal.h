@@ -50,8 +50,8 @@ typedef enum {
     FS_JOURNAL_SCRATCH, /* the same, for a simulation that need not wait for the disk */
 } FsJournalAccess;
 
-/* A file that is damaged, newer or of another kind is refused untouched. For one thread at a time.
- */
+/* A file that is damaged, newer or of another kind is refused untouched.
+ * For one thread at a time. */
 FsJournal *fs_journal_open(const char *path, FsJournalAccess access, GError **error);
 void fs_journal_close(FsJournal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsJournal, fs_journal_close)
@@ -67,7 +67,7 @@ int64_t fs_journal_add(FsJournal *journal, const FsEntry *entry);
 /* Sets the entry's outcome, detail, end and lead, to those that `change` has. */
 void fs_journal_settle(FsJournal *journal, int64_t id, const FsEntry *change);
 
-/* Gives the entries whose outcome is "open" the outcome "interrupted". */
+/* Gives the entries that are "open", "intended" or "running" the outcome "interrupted". */
 void fs_journal_interrupt(FsJournal *journal);
 
 /* Returns its id, which stays the same for a name. */
@@ -92,6 +92,9 @@ typedef struct {
     void (*reading)(int64_t time, double lowest, double highest, void *context);
     void *context;
 } FsJournalReader;
+
+/* The highest id, or 0. */
+bool fs_journal_last_entry(FsJournal *journal, int64_t *id, GError **error);
 
 /* Of all entries and readings; `from` is above `to` if there are none. */
 bool fs_journal_extent(FsJournal *journal, int64_t *from, int64_t *to, GError **error);

@@ -52,6 +52,8 @@ void fs_give_back(const FsRound *round, FsWard *ward)
 /* Too little CPU is only slow, but too little memory kills. */
 void fs_revert(const FsRound *round, FsWard *ward)
 {
+    if (!ward->may_act || (ward->record.refusals > 0 && round->now < ward->record.rests_until))
+        return;
     for (int resource = 0; resource < FS_RESOURCES; resource++) {
         double least = resource == FS_MEMORY ? fs_ward_use(ward, resource) / FULLEST : 0;
         double limit = MAX(ward->record.baseline[resource], least);

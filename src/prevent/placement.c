@@ -11,11 +11,18 @@ FsRoom *fs_room_of(const FsRound *round, const FsWard *ward, const char *host)
     return NULL;
 }
 
+/* Such a move keeps its room at the destination, but no longer holds up the others. */
+bool fs_move_is_lost(const FsRound *round, const FsWard *ward)
+{
+    return round->now - ward->record.trial.began > 2 * round->policy->options.move_deadline;
+}
+
 int fs_moves_under_way(const FsRound *round)
 {
     int count = (int)g_hash_table_size(round->promised);
     for (size_t i = 0; i < round->policy->count; i++)
-        count += round->policy->wards[i].record.destination != NULL;
+        count += round->policy->wards[i].record.destination &&
+                 !fs_move_is_lost(round, &round->policy->wards[i]);
     return count;
 }
 

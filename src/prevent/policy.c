@@ -34,12 +34,19 @@ void fs_round_judge(const FsRound *round, FsWard *ward, FsVerdict verdict)
                                          .verdict = verdict,
                                          .entry = trial->entry});
     *trial = (FsTrial){0};
+    ward->is_owed_restore = false;
+}
+
+void fs_put_off_shrinking(const FsPolicy *policy, FsWard *ward, double now)
+{
+    FsWardRecord *record = &ward->record;
+    record->restores = MIN(record->restores + 1, MOST_DOUBLINGS);
+    record->shrinks_from = now + ldexp(policy->options.hold, record->restores);
 }
 
 static bool wants_relief(const FsWard *ward)
 {
-    return ward->alarm.is_pressing || ward->alarm.violated > 0 ||
-           ward->record.trial.kind == FS_TRIAL_OF_MOVE;
+    return fs_alarm_calls(&ward->alarm) || ward->record.trial.kind == FS_TRIAL_OF_MOVE;
 }
 
 bool fs_policy_needs_rooms(const FsPolicy *policy)
@@ -55,10 +62,17 @@ static double urgency_of(const FsWard *ward)
     return ward->alarm.is_pressing ? ward->alarm.seconds : wants_relief(ward) ? DBL_MAX : INFINITY;
 }
 
+static int compare(double left, double right)
+{
+    return (left > right) - (left < right);
+}
+
+/* Among equals, the one that has waited longest is first, so that a few cannot take each budget. */
 static int by_urgency(const void *a, const void *b)
 {
-    double left = urgency_of(*(FsWard *const *)a), right = urgency_of(*(FsWard *const *)b);
-    return (left > right) - (left < right);
+    const FsWard *left = *(FsWard *const *)a, *right = *(FsWard *const *)b;
+    int order = compare(urgency_of(left), urgency_of(right));
+    return order ? order : compare(left->record.rests_until, right->record.rests_until);
 }
 
 static void renew_budget(FsPolicy *policy, double now)
@@ -74,13 +88,16 @@ static void renew_budget(FsPolicy *policy, double now)
 static void decide_for(const FsRound *round, FsWard *ward)
 {
     const FsAlarm *alarm = &ward->alarm;
-    bool is_calm = !alarm->is_open && alarm->violated == 0;
-    if (is_calm && alarm->is_judged)
-        ward->tried = ward->told = 0;
-    if (!is_calm || !alarm->is_judged)
-        ward->record.shrinks_from =
-            MAX(ward->record.shrinks_from, round->now + round->policy->options.hold);
-    if (fs_review(round, ward) || !ward->is_measured || ward->record.destination)
+    FsWardRecord *record = &ward->record;
+    double hold = round->policy->options.hold;
+    if (!alarm->is_judged || alarm->is_open || alarm->violated > 0) {
+        record->shrinks_from = MAX(record->shrinks_from, round->now + hold);
+    } else if (!record->destination) {
+        ward->tried = ward->told = ward->rehearsed = 0;
+        if (round->now >= record->rests_until + hold)
+            record->refusals = 0;
+    }
+    if (fs_review(round, ward) || !ward->is_measured || record->destination)
         return;
     if (ward->is_to_revert)
         fs_revert(round, ward);
@@ -124,18 +141,34 @@ void fs_policy_intend(const FsPolicy *policy, const FsDecision *action, int64_t 
                               .before = action->before,
                               .after = action->after,
                               .use_before = fs_trial_use(ward, action->resource, READINGS_BEFORE)};
-    if (action->kind != FS_MIGRATE) {
+    if (action->kind == FS_MIGRATE) {
+        record->destination = g_strdup(action->host);
+        ward->told &= ~(1U << FS_MOVE_OVERDUE | 1U << FS_MOVE_LOST);
+    } else {
         record->intended[action->resource] = action->after;
-        return;
     }
-    record->destination = g_strdup(action->host);
+}
+
+void fs_policy_withdraw(const FsDecision *action)
+{
+    FsWardRecord *record = &action->ward->record;
+    if (action->kind == FS_LAST_RESORT)
+        record->commands_from = 0;
+    record->intended[action->resource] = 0;
+    record->trial = (FsTrial){0};
+    g_clear_pointer(&record->destination, g_free);
 }
 
 void fs_policy_refused(const FsPolicy *policy, FsWard *ward, double now)
 {
     FsWardRecord *record = &ward->record;
-    record->refusals = MIN(record->refusals + 1, MOST_DOUBLINGS);
-    record->rests_until = now + ldexp(policy->options.cooldown, record->refusals);
+    /* A host that will not take back must not delay relief. */
+    if (record->trial.kind == FS_TRIAL_OF_SHRINK) {
+        fs_put_off_shrinking(policy, ward, now);
+    } else {
+        record->refusals = MIN(record->refusals + 1, MOST_DOUBLINGS);
+        record->rests_until = now + ldexp(policy->options.cooldown, record->refusals);
+    }
     if (record->destination)
         record->moves_from = now + ldexp(policy->options.move_deadline, record->refusals - 2);
     g_clear_pointer(&record->destination, g_free);
@@ -149,5 +182,5 @@ void fs_policy_moved(const FsPolicy *policy, FsWard *ward, double now)
     record->moves_from = now + policy->options.move_cooldown;
     record->rests_until = record->trial.began = now;
     record->refusals = 0;
-    ward->tried = ward->told = 0;
+    ward->tried = ward->told = ward->rehearsed = 0;
 }

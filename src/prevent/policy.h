@@ -22,7 +22,7 @@ typedef struct {
 } FsRoom;
 
 typedef enum {
-    /* Actions. Say how each went with fs_policy_acted. */
+    /* Actions. Each is followed by fs_policy_intend, unless the ward may not be acted on. */
     FS_GRANT,
     FS_SHRINK,
     FS_RESTORE, /* after a shrink that hurt */
@@ -35,12 +35,15 @@ typedef enum {
 
     /* Notices. */
     FS_ADOPTED, /* the operator changed a limit */
+    FS_RESET,   /* a limit is at its baseline again, as after a restart */
     FS_NO_SHORTAGE,
     FS_AT_CEILING,
     FS_NO_ROOM,
     FS_OVER_BUDGET,
     FS_LEAKING,
     FS_IN_USE, /* so it could not be reverted */
+    FS_MOVE_OVERDUE,
+    FS_MOVE_LOST, /* its hosts do not say how it ended */
 } FsDecisionKind;
 
 typedef enum {
@@ -84,6 +87,9 @@ void fs_policy_decide(FsPolicy *policy, double now, GArray *rooms, GArray *decis
 
 /* Call this, and save the ward's record, before an action is carried out. */
 void fs_policy_intend(const FsPolicy *policy, const FsDecision *action, int64_t entry, double now);
+
+/* The intended action never reached the host. It may be tried again after the cooldown. */
+void fs_policy_withdraw(const FsDecision *action);
 
 /* The host did not take the action, or a move failed. */
 void fs_policy_refused(const FsPolicy *policy, FsWard *ward, double now);

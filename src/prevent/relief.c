@@ -12,10 +12,25 @@ enum { VIOLATED_TO_ACT_UNDIAGNOSED = 2, VIOLATED_TO_GIVE_UP = 3, LOOKAHEADS_TO_P
 #define WORTH_HAVING 1.1
 #define FORESEEABLE 0.5 /* of the limit; a warning below it is not about that limit */
 
+static bool is_rehearsed(const FsWard *ward, FsResource resource)
+{
+    return !ward->may_act && ward->rehearsed & 1U << resource;
+}
+
 static bool is_open_to_try(const FsWard *ward, FsResource resource)
 {
-    return resource != FS_NO_RESOURCE && (!(ward->tried & 1U << resource) ||
-                                          (ward->may_act && fs_ward_is_saturated(ward, resource)));
+    return !is_rehearsed(ward, resource) &&
+           (!(ward->tried & 1U << resource) || fs_ward_is_saturated(ward, resource));
+}
+
+/* What is only spoken of changes nothing, and would otherwise be proposed at each round. */
+static bool propose(const FsRound *round, FsDecision action)
+{
+    if (!fs_round_act(round, action, 0))
+        return false;
+    if (!action.ward->may_act)
+        action.ward->rehearsed |= 1U << action.resource;
+    return true;
 }
 
 /* Appends each resource that there is evidence for, the likeliest first. */
@@ -67,10 +82,9 @@ static void grant(const FsRound *round, FsWard *ward, FsResource resource, doubl
                          .resource = resource,
                          .before = ward->limit[resource],
                          .after = limit};
-    if (!fs_round_act(round, action, 0))
+    if (!propose(round, action))
         return;
     room->free[resource] -= limit - action.before;
-    ward->tried |= ward->may_act ? 0 : 1U << resource;
     double growth = fs_ward_growth(ward, resource) / round->policy->options.interval;
     growth = ward->alarm.slope > 0 && ward->alarm.causes[0] == FS_MEMORY_USED ? ward->alarm.slope
                                                                               : growth;
@@ -98,11 +112,9 @@ static bool migrate(const FsRound *round, FsWard *ward, FsResource resource, dou
                          .before = ward->limit[resource],
                          .after = limit,
                          .host = room->name};
-    if (fs_moves_under_way(round) < round->policy->options.most_moves &&
-        fs_round_act(round, action, 0)) {
+    if (fs_moves_under_way(round) < round->policy->options.most_moves && propose(round, action)) {
         fs_room_take(room, ward, resource, limit);
         g_hash_table_insert(round->promised, ward, (char *)room->name);
-        ward->tried |= ward->may_act ? 0 : 1U << resource;
     }
     return true;
 }
@@ -111,11 +123,9 @@ static void try_last_resort(const FsRound *round, FsWard *ward, FsResource resou
 {
     bool is_near =
         ward->alarm.violated > 0 || ward->alarm.seconds <= round->policy->options.lookahead;
-    if (ward->bounds->last_resort && is_near && round->now >= ward->record.commands_from &&
-        !(ward->told & 1U << FS_LAST_RESORT) &&
-        fs_round_act(round,
-                     (FsDecision){.kind = FS_LAST_RESORT, .ward = ward, .resource = resource}, 0))
-        ward->told |= ward->may_act ? 0 : 1U << FS_LAST_RESORT;
+    if (ward->bounds->last_resort && is_near && fs_ward_is_short(ward, resource) &&
+        round->now >= ward->record.commands_from)
+        propose(round, (FsDecision){.kind = FS_LAST_RESORT, .ward = ward, .resource = resource});
 }
 
 /* False if nothing can be done about this resource. */
@@ -145,7 +155,7 @@ static bool provide(const FsRound *round, FsWard *ward, FsResource resource, FsR
     return false;
 }
 
-/* The move was made for the sake of this. */
+/* The move was made for the sake of this, so the two count as one action. */
 static void finish_move(const FsRound *round, FsWard *ward, FsRoom *room)
 {
     FsTrial trial = ward->record.trial;
@@ -166,7 +176,8 @@ void fs_relieve(const FsRound *round, FsWard *ward)
 {
     FsRoom *room = fs_room_of(round, ward, ward->host);
     FsTrialKind trial = ward->record.trial.kind;
-    if (room && trial == FS_TRIAL_OF_MOVE)
+    if (room && trial == FS_TRIAL_OF_MOVE && ward->may_act &&
+        (ward->alarm.is_judged || fs_alarm_calls(&ward->alarm)))
         finish_move(round, ward, room);
     if (!room || trial != FS_NO_TRIAL || round->now < ward->record.rests_until)
         return;
@@ -182,13 +193,14 @@ void fs_relieve(const FsRound *round, FsWard *ward)
     /* With the same limits, only a host with less to do is a gain. */
     bool is_crowded = ward->alarm.is_pressing && ward->alarm.violated >= VIOLATED_TO_GIVE_UP &&
                       fs_ward_is_crowded(ward);
-    if (is_crowded && (ward->may_act || !(ward->tried & 1U << FS_CPU)) &&
+    if (is_crowded && !is_rehearsed(ward, FS_CPU) &&
         migrate(round, ward, FS_CPU, ward->limit[FS_CPU],
                 MAX(room->free[FS_CPU], 0) + ward->limit[FS_CPU]))
         return;
     if (stuck != FS_NO_RESOURCE)
         try_last_resort(round, ward, stuck);
     else if (count == 0 && ward->alarm.is_pressing && ward->alarm.violated >= VIOLATED_TO_GIVE_UP &&
-             !ward->tried && round->now >= ward->record.rests_until + round->policy->options.hold)
+             !ward->tried && !ward->rehearsed &&
+             round->now >= ward->record.rests_until + round->policy->options.hold)
         fs_round_tell(round, (FsDecision){.kind = FS_NO_SHORTAGE, .ward = ward});
 }

@@ -24,6 +24,14 @@ bool fs_round_act(const FsRound *round, FsDecision action, int spare);
 /* Ends the ward's trial. */
 void fs_round_judge(const FsRound *round, FsWard *ward, FsVerdict verdict);
 
+static inline bool fs_alarm_calls(const FsAlarm *alarm)
+{
+    return alarm->is_pressing || alarm->violated > 0;
+}
+
+/* Puts off the next shrink, for twice as long each time. */
+void fs_put_off_shrinking(const FsPolicy *policy, FsWard *ward, double now);
+
 /* trials.c: compares what is seen with what was meant. True if that took an action. */
 bool fs_review(const FsRound *round, FsWard *ward);
 double fs_trial_use(const FsWard *ward, FsResource resource, int readings);
@@ -33,6 +41,7 @@ void fs_relieve(const FsRound *round, FsWard *ward);
 
 /* placement.c */
 FsRoom *fs_room_of(const FsRound *round, const FsWard *ward, const char *host);
+bool fs_move_is_lost(const FsRound *round, const FsWard *ward);
 int fs_moves_under_way(const FsRound *round);
 void fs_reserve_for_moves(const FsRound *round);
 void fs_room_take(FsRoom *room, const FsWard *ward, FsResource resource, double limit);

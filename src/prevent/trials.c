@@ -4,7 +4,7 @@
 
 #include "prevent/round.h"
 
-enum { CALM_TO_PASS = 3, READINGS_TO_WATCH_SHRINK = 6, MOST_DOUBLINGS = 6 };
+enum { CALM_TO_PASS = 3, READINGS_TO_WATCH_SHRINK = 6 };
 
 #define SAME_LIMIT 0.015
 #define CHANGED_USE 0.08
@@ -23,6 +23,26 @@ double fs_trial_use(const FsWard *ward, FsResource resource, int readings)
     return sum / readings + (resource == FS_MEMORY ? fmax(ward->rates[FS_MEMORY_CACHE], 0) : 0);
 }
 
+static void adopt(const FsRound *round, FsWard *ward, FsResource resource)
+{
+    FsWardRecord *record = &ward->record;
+    double limit = ward->limit[resource];
+    bool was_away = isnan(ward->uses[FS_CPU][0]) || isnan(ward->uses[FS_CPU][1]);
+    bool is_reset = was_away && is_same(limit, record->baseline[resource]);
+    if (record->trial.resource == resource)
+        fs_round_judge(round, ward, FS_OVERRULED);
+    fs_round_add(round, (FsDecision){.kind = is_reset ? FS_RESET : FS_ADOPTED,
+                                     .ward = ward,
+                                     .resource = resource,
+                                     .before = record->expected[resource],
+                                     .after = limit});
+    record->baseline[resource] = limit;
+    record->intended[resource] = 0;
+    /* The rest leaves the operator's choice to take effect. A restart is nobody's choice. */
+    if (!is_reset)
+        record->rests_until = MAX(record->rests_until, round->now + round->policy->options.hold);
+}
+
 /* A limit that is neither the last one nor the one asked for is the operator's, and wins. */
 static void reconcile(const FsRound *round, FsWard *ward, FsResource resource)
 {
@@ -37,17 +57,12 @@ static void reconcile(const FsRound *round, FsWard *ward, FsResource resource)
         record->intended[resource] = 0;
         record->refusals = 0;
     } else if (!is_same(limit, expected)) {
-        fs_round_judge(round, ward, FS_OVERRULED);
-        fs_round_add(round, (FsDecision){.kind = FS_ADOPTED,
-                                         .ward = ward,
-                                         .resource = resource,
-                                         .before = expected,
-                                         .after = limit});
-        record->baseline[resource] = limit;
-        record->intended[resource] = 0;
-        record->rests_until = MAX(record->rests_until, round->now + round->policy->options.hold);
+        adopt(round, ward, resource);
     } else if (is_on_trial && record->intended[resource] > 0) {
-        fs_round_judge(round, ward, FS_NOT_APPLIED);
+        fs_round_add(round, (FsDecision){.kind = FS_VERDICT,
+                                         .ward = ward,
+                                         .verdict = FS_NOT_APPLIED,
+                                         .entry = record->trial.entry});
         fs_policy_refused(round->policy, ward, round->now);
     }
     record->expected[resource] = limit;
@@ -57,30 +72,42 @@ static bool review_shrink(const FsRound *round, FsWard *ward)
 {
     FsWardRecord *record = &ward->record;
     FsTrial trial = record->trial;
-    if (!fs_ward_is_saturated(ward, trial.resource) && ward->alarm.violated == 0 &&
-        !ward->alarm.is_pressing) {
-        if (++record->trial.calm >= READINGS_TO_WATCH_SHRINK) {
+    if (!fs_ward_is_saturated(ward, trial.resource) && !fs_alarm_calls(&ward->alarm)) {
+        record->trial.calm += ward->alarm.is_judged;
+        if (record->trial.calm >= READINGS_TO_WATCH_SHRINK) {
             record->restores = 0;
             fs_round_judge(round, ward, FS_WORKED);
         }
         return false;
     }
+    FsDecision restore = {.kind = FS_RESTORE,
+                          .ward = ward,
+                          .resource = trial.resource,
+                          .before = ward->limit[trial.resource],
+                          .after = MIN(trial.before, fs_ward_ceiling(ward, trial.resource))};
+    bool is_possible = restore.after > restore.before;
+    if (is_possible && !ward->may_act) {
+        if (!ward->is_owed_restore)
+            fs_round_add(round, restore);
+        ward->is_owed_restore = true;
+        record->trial.calm = 0;
+        return true;
+    }
     fs_round_judge(round, ward, FS_HURT);
-    record->restores = MIN(record->restores + 1, MOST_DOUBLINGS);
-    record->shrinks_from = round->now + ldexp(round->policy->options.hold, record->restores);
+    fs_put_off_shrinking(round->policy, ward, round->now);
     /* Undoing our own harm waits for no cooldown and no budget. */
-    fs_round_add(round, (FsDecision){.kind = FS_RESTORE,
-                                     .ward = ward,
-                                     .resource = trial.resource,
-                                     .before = trial.after,
-                                     .after = trial.before});
-    return true;
+    if (is_possible)
+        fs_round_add(round, restore);
+    return is_possible;
 }
 
 static void review_relief(const FsRound *round, FsWard *ward)
 {
     FsTrial *trial = &ward->record.trial;
-    bool is_calm = ward->alarm.violated == 0 && !ward->alarm.is_pressing;
+    bool is_calm = !fs_alarm_calls(&ward->alarm);
+    /* One SLO can show that the trouble goes on, but only all of them that it is over. */
+    if (is_calm && !ward->alarm.is_judged)
+        return;
     trial->calm = is_calm ? trial->calm + 1 : 0;
     if (trial->calm >= CALM_TO_PASS) {
         fs_round_judge(round, ward, FS_WORKED);
@@ -95,12 +122,21 @@ static void review_relief(const FsRound *round, FsWard *ward)
     }
 }
 
+static void review_move(const FsRound *round, FsWard *ward)
+{
+    if (round->now - ward->record.trial.began <= round->policy->options.move_deadline)
+        return;
+    fs_round_tell(
+        round, (FsDecision){.kind = fs_move_is_lost(round, ward) ? FS_MOVE_LOST : FS_MOVE_OVERDUE,
+                            .ward = ward});
+    fs_round_add(round, (FsDecision){.kind = FS_ABORT_MOVE, .ward = ward});
+}
+
 bool fs_review(const FsRound *round, FsWard *ward)
 {
     FsWardRecord *record = &ward->record;
     if (record->destination) {
-        if (round->now - record->trial.began > round->policy->options.move_deadline)
-            fs_round_add(round, (FsDecision){.kind = FS_ABORT_MOVE, .ward = ward});
+        review_move(round, ward);
         return false;
     }
     if (!ward->is_measured)
@@ -108,8 +144,8 @@ bool fs_review(const FsRound *round, FsWard *ward)
     for (int resource = 0; resource < FS_RESOURCES; resource++)
         reconcile(round, ward, resource);
     if (record->trial.kind == FS_TRIAL_OF_SHRINK)
-        return review_shrink(round, ward);
-    if (record->trial.kind != FS_NO_TRIAL && ward->alarm.is_judged)
+        return !ward->is_to_revert && review_shrink(round, ward);
+    if (record->trial.kind != FS_NO_TRIAL)
         review_relief(round, ward);
     return false;
 }

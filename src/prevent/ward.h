@@ -72,6 +72,8 @@ typedef struct {
 
     /* For the episode under way: a bit for each resource, and for each kind of notice. */
     unsigned tried, told;
+    unsigned rehearsed;   /* a bit for each resource whose relief was only spoken of */
+    bool is_owed_restore; /* it was spoken of, and waits until the ward may be acted on */
 } FsWard;
 
 void fs_ward_init(FsWard *ward, const FsWardBounds *bounds);
@@ -85,7 +87,7 @@ static inline double fs_ward_use(const FsWard *ward, FsResource resource)
     return ward->uses[resource][0];
 }
 
-/* The most that it used lately; NaN if the history has a gap. */
+/* The most that it used lately; NaN if too little of that is known. */
 double fs_ward_peak(const FsWard *ward, FsResource resource);
 
 /* Of its use, per reading; 0 unless that clearly rises. */
