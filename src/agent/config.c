@@ -66,13 +66,12 @@ static bool read_agent(Reading *reading, const FsSection *section, GError **erro
 {
     FsAgentConfig *config = reading->config;
     FsPolicyOptions *policy = &config->policy;
-    double burst = 0;
     const FsField fields[] = {
         {"state", FS_FIELD_PATH, &config->state},
         {"interval", FS_FIELD_SECONDS, &policy->interval},
         {"predict", FS_FIELD_FLAG, &config->predicts},
         {"lookahead", FS_FIELD_SECONDS, &policy->lookahead},
-        {"burst", FS_FIELD_SECONDS, &burst},
+        {"burst", FS_FIELD_SECONDS, &policy->burst},
         {"cooldown", FS_FIELD_SECONDS, &policy->cooldown},
         {"hold", FS_FIELD_SECONDS, &policy->hold},
         {"budget", FS_FIELD_COUNT, &policy->budget},
@@ -100,8 +99,8 @@ static bool read_agent(Reading *reading, const FsSection *section, GError **erro
     if (steps < 1 || steps > FS_MOST_LOOKAHEAD)
         return fs_section_fail(section, "lookahead", error, "lookahead is from 1 to %d intervals",
                                FS_MOST_LOOKAHEAD);
-    config->predictor = (FsPredictorOptions){
-        step, (int)steps, or_else(burst, FS_DEFAULT_BURST * MIN(step / DEFAULT_INTERVAL, 1))};
+    policy->burst = or_else(policy->burst, FS_DEFAULT_BURST * MIN(step / DEFAULT_INTERVAL, 1));
+    config->predictor = (FsPredictorOptions){step, (int)steps, policy->burst};
     return true;
 }
 

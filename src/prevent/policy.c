@@ -90,6 +90,8 @@ static void decide_for(const FsRound *round, FsWard *ward)
     const FsAlarm *alarm = &ward->alarm;
     FsWardRecord *record = &ward->record;
     double hold = round->policy->options.hold;
+    if (alarm->is_judged && alarm->violated == 0)
+        ward->unexplained = ward->lately_short = 0;
     if (!alarm->is_judged || alarm->is_open || alarm->violated > 0) {
         record->shrinks_from = MAX(record->shrinks_from, round->now + hold);
     } else if (!record->destination) {

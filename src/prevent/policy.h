@@ -6,6 +6,7 @@
 
 typedef struct {
     double interval, lookahead;
+    double burst;    /* the longest that is harmless */
     double cooldown; /* between two actions on one target */
     double hold;     /* of calm, before anything is given back */
     double move_deadline, move_cooldown;

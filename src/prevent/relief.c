@@ -172,6 +172,22 @@ static void finish_move(const FsRound *round, FsWard *ward, FsRoom *room)
     room->free[trial.resource] -= limit - ward->limit[trial.resource];
 }
 
+/* A shortage that comes well into a violation did not cause it, so it has to outlast a burst. */
+static bool may_be_a_burst(const FsRound *round, FsWard *ward, bool is_short)
+{
+    const FsPolicyOptions *options = &round->policy->options;
+    int burst = (int)MIN(ceil(options->burst / options->interval), INT_MAX / 2);
+    if (!is_short) {
+        ward->unexplained = MIN(ward->unexplained + (ward->alarm.violated > 0), burst + 1);
+        ward->lately_short = 0;
+        return false;
+    }
+    if (ward->unexplained > burst && ++ward->lately_short <= burst + 1)
+        return true;
+    ward->unexplained = 0;
+    return false;
+}
+
 void fs_relieve(const FsRound *round, FsWard *ward)
 {
     FsRoom *room = fs_room_of(round, ward, ward->host);
@@ -183,6 +199,8 @@ void fs_relieve(const FsRound *round, FsWard *ward)
         return;
     FsResource shortages[FS_RESOURCES], stuck = FS_NO_RESOURCE;
     size_t count = shortages_of(ward, shortages);
+    if (may_be_a_burst(round, ward, count > 0))
+        return;
     for (size_t i = 0; i < count; i++) {
         if (!is_open_to_try(ward, shortages[i]))
             continue;

@@ -17,10 +17,13 @@ static bool is_same(double a, double b)
 double fs_trial_use(const FsWard *ward, FsResource resource, int readings)
 {
     double sum = 0;
-    for (int age = 0; age < readings; age++)
-        sum += ward->uses[resource][age];
+    int known = 0;
+    for (; known < readings && !isnan(ward->uses[resource][known]); known++)
+        sum += ward->uses[resource][known];
+    if (known == 0)
+        return NAN;
     /* More memory may all go to the cache. */
-    return sum / readings + (resource == FS_MEMORY ? fmax(ward->rates[FS_MEMORY_CACHE], 0) : 0);
+    return sum / known + (resource == FS_MEMORY ? fmax(ward->rates[FS_MEMORY_CACHE], 0) : 0);
 }
 
 static void adopt(const FsRound *round, FsWard *ward, FsResource resource)

@@ -72,8 +72,9 @@ typedef struct {
 
     /* For the episode under way: a bit for each resource, and for each kind of notice. */
     unsigned tried, told;
-    unsigned rehearsed;   /* a bit for each resource whose relief was only spoken of */
-    bool is_owed_restore; /* it was spoken of, and waits until the ward may be acted on */
+    unsigned rehearsed;            /* a bit for each resource whose relief was only spoken of */
+    int unexplained, lately_short; /* violated readings with no shortage, and then with one */
+    bool is_owed_restore;          /* it was spoken of, and waits until the ward may be acted on */
 } FsWard;
 
 void fs_ward_init(FsWard *ward, const FsWardBounds *bounds);
