@@ -15,7 +15,8 @@ static const struct {
     const char *outcome, *detail;
 } verdicts[] = {
     [FS_WORKED] = {"worked", NULL},
-    [FS_TOO_LITTLE] = {"too little", "it used what it got, and the alert went on"},
+    [FS_TOO_LITTLE] = {"too little",
+                       "its use changed or reached the new limit, but the alert went on"},
     [FS_NO_EFFECT] = {"no effect", "its use did not change, and the alert went on"},
     [FS_HURT] = {"hurt", "it came under pressure"},
     [FS_OVERRULED] = {"overruled", NULL},

@@ -30,7 +30,7 @@ static void remark(Check *check, bool is_fault, const char *subject, const char 
 static void check_slos(Check *check, FILE *out)
 {
     g_auto(FsListing) listing =
-        fs_listing_new((const char *[]){"SLO", "NOW", "VIOLATED", "STATE", NULL});
+        fs_listing_new((const char *[]){"SLO", "NOW", "VIOLATED IF", "STATE", NULL});
     for (size_t i = 0; i < check->config->slos->len; i++) {
         const FsSloConfig *slo = fs_config_slo(check->config, i);
         g_autoptr(FsHttp) http = fs_http_new(&slo->access);

@@ -40,7 +40,8 @@ static void suggest(GString *out, const FsReading *reading, FsResource resource)
     const char *name = fs_resource_name(resource);
     if (most <= 1.02 * limit)
         g_string_append_printf(
-            out, "; It has all the %s that it can have, %s, so there is none to give it.\n",
+            out,
+            "; It has all the %s that it can have, %s. To be scaled, it needs a lower limit.\n",
             resource == FS_CPU ? "CPU" : name, now);
     else if (resource == FS_CPU)
         g_string_append_printf(out, "%s_max = %.3g ; now %s\n", name, most, now);

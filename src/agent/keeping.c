@@ -32,8 +32,11 @@ static void pass_record(FsWire *wire, FsWardRecord *record)
 /* By what it is, so that a target that is renamed keeps its baseline. */
 static char *ward_key(const FsTarget *target)
 {
-    return g_strconcat(target->config->bounds.pool == FS_VMS ? "vm/" : "cgroup/",
-                       target->config->address, NULL);
+    const char *address = target->config->address;
+    if (target->config->bounds.pool == FS_VMS)
+        return g_strconcat("vm/", address, NULL);
+    g_autofree char *path = g_canonicalize_filename(address + strspn(address, "/"), "/");
+    return g_strconcat(g_str_has_prefix(address, "./") ? "cgroup/." : "cgroup", path, NULL);
 }
 
 void fs_agent_keep_ward(FsAgent *agent, FsTarget *target)

@@ -97,6 +97,11 @@ const char *fs_agent_restraint(const FsAgent *agent, const FsTarget *target);
 /* watching.c */
 void fs_agent_measure(FsAgent *agent, FsTarget *target);
 void fs_agent_predict(FsAgent *agent, FsSlo *slo, FsSloReading reading);
+
+/* episodes.c */
+void fs_agent_follow_violation(FsAgent *agent, FsSlo *slo, FsSloReading reading);
+void fs_agent_follow_episode(FsAgent *agent, FsSlo *slo, const FsWard *ward,
+                             const FsOutlook *outlook, FsEpisode *episode);
 void fs_agent_note_help(FsAgent *agent, const FsTarget *target);
 
 /* acting.c */

@@ -17,7 +17,9 @@ static const FsCommandHelp help = {
     .examples = "  forestall agent --discover qemu:///system > agent.ini\n"
                 "  forestall agent --discover system.slice > agent.ini\n"
                 "  forestall agent --config agent.ini --check\n"
-                "  forestall agent --config agent.ini --act\n",
+                "  forestall agent --config agent.ini\n"
+                "  forestall agent --config agent.ini --act\n"
+                "  forestall agent --config agent.ini --pause\n",
 };
 
 static void tell(const char *line)
@@ -99,9 +101,9 @@ static bool leave_word(const FsAgentConfig *config, int mode, GError **error)
     static const char *const answers[] = {
         [PAUSE] = "Paused: the agent goes on watching, and changes nothing until --resume.",
         [RESUME] = "Resumed.",
-        [REVERT] =
-            "Paused. An agent that runs with --act now puts back the limits that it raised; see "
-            "\"forestall journal\". VMs stay where they are.",
+        [REVERT] = "Paused until --resume. If the agent runs with --act, or once it does, it puts "
+                   "back the "
+                   "limits that it raised; see \"forestall journal\". VMs stay where they are.",
     };
     g_autoptr(FsJournal) journal = fs_journal_open(config->state, FS_JOURNAL_CONTROL, error);
     if (!journal)
