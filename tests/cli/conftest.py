@@ -31,3 +31,11 @@ def forestall():
         return result
 
     return run
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A made-up machine for an agent."""
+    from agents import Site  # It needs PROGRAM from here.
+
+    return Site(tmp_path)
