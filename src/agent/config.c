@@ -80,7 +80,7 @@ static bool read_agent(Reading *reading, const FsSection *section, GError **erro
         {"move_deadline", FS_FIELD_SECONDS, &policy->move_deadline},
         {"move_cooldown", FS_FIELD_SECONDS, &policy->move_cooldown},
         {"cgroup_root", FS_FIELD_PATH, &config->cgroup_root},
-        {NULL},
+        {.key = NULL},
     };
     if (section && !fs_section_read(section, fields, error))
         return false;
@@ -113,7 +113,7 @@ static bool read_host(Reading *reading, const FsSection *section, GError **error
         {"cpu_reserve", FS_FIELD_AMOUNT, &host->reserve[FS_CPU]},
         {"memory_reserve", FS_FIELD_BYTES, &host->reserve[FS_MEMORY]},
         {"cpu_overcommit", FS_FIELD_AMOUNT, &host->cpu_overcommit},
-        {NULL},
+        {.key = NULL},
     };
     if (!fs_section_read(section, fields, error))
         return false;
@@ -168,7 +168,7 @@ static bool read_target(Reading *reading, const FsSection *section, GError **err
         {"anti_affinity", FS_FIELD_TEXT, &bounds->group},
         {"last_resort", FS_FIELD_COMMAND, &bounds->last_resort},
         {"last_resort_gap", FS_FIELD_SECONDS, &bounds->last_resort_gap},
-        {NULL},
+        {.key = NULL},
     };
     if (!fs_section_read(section, fields, error))
         return false;
@@ -245,7 +245,7 @@ static bool read_slo(Reading *reading, const FsSection *section, GError **error)
         {"unit", FS_FIELD_TEXT, &slo->unit},
         {"timeout", FS_FIELD_SECONDS, &slo->timeout},
         FS_ACCESS_FIELDS(&slo->access),
-        {NULL},
+        {.key = NULL},
     };
     if (!fs_section_read(section, fields, error))
         return false;

@@ -101,9 +101,9 @@ static bool leave_word(const FsAgentConfig *config, int mode, GError **error)
     static const char *const answers[] = {
         [PAUSE] = "Paused: the agent goes on watching, and changes nothing until --resume.",
         [RESUME] = "Resumed.",
-        [REVERT] = "Paused until --resume. If the agent runs with --act, or once it does, it puts "
-                   "back the "
-                   "limits that it raised; see \"forestall journal\". VMs stay where they are.",
+        [REVERT] =
+            ("Paused until --resume. If the agent runs with --act, or once it does, it puts "
+             "back the limits that it raised; see \"forestall journal\". VMs stay where they are."),
     };
     g_autoptr(FsJournal) journal = fs_journal_open(config->state, FS_JOURNAL_CONTROL, error);
     if (!journal)
