@@ -19,7 +19,7 @@ from timing import ROOT
 APP = "qemu"
 INJECTIONS = [(15.0, 51.0), (80.0, 116.0)]
 STRENGTHS = (0.96, 1)
-PUT_BACK_AT = 57
+PUT_BACK_AT = 60
 SECONDS = 130
 
 
@@ -34,7 +34,8 @@ def run_once(program: Path, fault: str, scheme: str, repeat: int) -> Run:
                         rig.run_until(PUT_BACK_AT)
                         rig.put_back()
                     rig.run_until(start)
-                    rig.inject(end - start, strength)
+                    climb = rig.fault.climbs_for * (end - start)
+                    rig.inject(climb, strength, hold=end - start - climb)
                 rig.run_until(SECONDS)
         hosts.place()  # raises if the guest has crashed
         rig.record(run, SECONDS)

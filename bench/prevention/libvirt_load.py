@@ -42,6 +42,7 @@ class Load(threading.Thread):
         self.connection: socket.socket | None = None
         self.stopping = threading.Event()
         self.latency_ms = 0.0
+        self.answered = 0
 
     def stop(self) -> None:
         self.stopping.set()
@@ -81,6 +82,7 @@ class Load(threading.Thread):
             if not answers:
                 raise ConnectionResetError
             self.requests += [(self.sent.popleft(), time.time()) for _ in answers]
+            self.answered += len(answers)
 
     def disconnect(self) -> None:
         if self.connection:

@@ -15,7 +15,7 @@ from prevention.results import Allowance, Run, latency_trace
 SLO_MS = 200
 CALM_RATE = 20  # requests a second
 CALM_USE = 0.45  # of the CPU limit
-PEAK_DEMAND = 1.5  # times the CPU limit
+PEAK_DEMAND = 1.5  # times the requests that it can serve within that limit
 READS = 6  # for each request, from a working set of 64 MiB
 DISK_SHARE = 0.5  # of the reads that the calm load would make with nothing cached
 LEFT_BY_LEAK = 20 * MIB  # of the memory that the guest could use
@@ -28,11 +28,13 @@ class Fault:
     short_of: str
     cores: float  # the quota at the start
     is_host_full: bool = False
+    climbs_for: float = 1  # of the time that it lasts
 
 
 FAULTS = {
     "bottleneck": Fault("cpu", 0.3),
-    "leak": Fault("memory", 0.6),
+    # It levels off just before the kernel would kill the service.
+    "leak": Fault("memory", 0.6, climbs_for=0.75),
     "migration": Fault("cpu", 0.3, is_host_full=True),
 }
 
@@ -58,14 +60,19 @@ class Rig:
 
     def fit_cpu(self, trial_seconds: float) -> None:
         """Sizes a request by what it costs here, so that the fault bites alike on any machine."""
-        trial, idle = 1_000_000, self.cores_under(replace(self.calm, rate=0), trial_seconds)
+        trial = 1_000_000
         bare = self.cores_under(self.calm, trial_seconds)
         busy = self.cores_under(replace(self.calm, rounds=trial), trial_seconds)
-        calm = CALM_USE * self.fault.cores
-        share = max(calm - bare, 0.02) / max(busy - bare, 0.01)
+        share = max(CALM_USE * self.fault.cores - bare, 0.02) / max(busy - bare, 0.01)
         self.calm = replace(self.calm, rounds=round(trial * share))
-        growth = (PEAK_DEMAND * self.fault.cores - idle) / max(calm - idle, 0.02)
-        self.peak = replace(self.calm, rate=CALM_RATE * growth)
+
+        # A busy guest spends less on each request, so its capacity is measured when it is busy.
+        self.hosts.set_quota("a", self.fault.cores)
+        answered, start = self.load.answered, self.now
+        self.load.demand = lambda _: replace(self.calm, rate=6 * CALM_RATE)
+        time.sleep(trial_seconds)
+        capacity = (self.load.answered - answered) / (self.now - start)
+        self.peak = replace(self.calm, rate=PEAK_DEMAND * capacity)
 
     def fit_leak(self) -> None:
         """The leak evicts the working set, from a disk that is capped as a cloud volume is."""
@@ -84,6 +91,7 @@ class Rig:
             self.fit_leak()
         self.load.demand = lambda _: self.calm
         self.hosts.set_quota("a", self.fault.cores)
+        self.wait_for(lambda: self.load.latency_ms < SLO_MS / 2, 60)
         limits = self.hosts.limits("a")
         self.allowances = [Allowance(GUEST, name, limits[name], MOST[name]) for name in MOST]
         self.started = time.time()
@@ -124,8 +132,10 @@ class Rig:
 
     def put_back(self) -> None:
         """Undoes a move as an operator would, with the clients held off: it is not the agent's."""
-        if self.load.host == "a":
+        if GUEST not in self.hosts.virsh("b", "list", "--name"):
             return
+        self.wait_for(lambda: self.load.host == "b", 60)
+        self.run_until(self.now + 2)
         self.load.demand = lambda _: replace(self.calm, rate=0)
         self.hosts.move("b", "a")
         self.hosts.set_quota("a", self.fault.cores)

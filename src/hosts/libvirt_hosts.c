@@ -90,6 +90,9 @@ static bool claim(FsHosts *hosts, const char *target, const char *owner, GError 
     gint64 now = g_get_monotonic_time();
     double interval = guest->claimed_at ? (double)(now - guest->claimed_at) / G_USEC_PER_SEC : 0;
     guest->claimed_at = now;
+    /* Nobody can write the lease during a move, and near its end no host runs the domain. */
+    if (guest->move && !fs_errand_is_done(guest->move) && g_strcmp0(guest->owner, owner) == 0)
+        return true;
     FsCall call = {.work = take_domain,
                    .amount = CLAMP(INTERVALS_IN_LEASE * interval, SHORTEST_LEASE, LONGEST_LEASE)};
     if (g_strlcpy(call.owner, owner, sizeof call.owner) >= sizeof call.owner)

@@ -175,6 +175,8 @@ static void test_a_move_outlives_its_agent(void)
 
     g_assert_true(hosts->to->claim(hosts, GUEST, "one", NULL));
     g_assert_true(hosts->to->begin_move(hosts, GUEST, "a", NULL));
+    for (; hosts->to->move_state(hosts, GUEST, "a", NULL) == FS_MOVE_RUNNING; g_usleep(5000))
+        g_assert_true(hosts->to->claim(hosts, GUEST, "one", NULL));
     g_assert_cmpint(end_of_move(hosts, "a", NULL), ==, FS_MOVE_DONE);
     g_assert_cmpstr(reading_of(hosts, GUEST).host, ==, "a");
 }
