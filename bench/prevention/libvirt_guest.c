@@ -1,5 +1,5 @@
 /* The service in the guest of the libvirt experiments. A request is three numbers in 32 bytes:
- * rounds of arithmetic, records to read from the disk through the page cache, and the KiB that
+ * microseconds of work, records to read from the disk through the page cache, and the KiB that
  * should have leaked by now. The answer is one byte. */
 #include <err.h>
 #include <fcntl.h>
@@ -8,9 +8,11 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { PORT = 81, RECORD = 64 << 10, PAGE = 4 << 10, MOST_LEAKED = 512 << 20, REQUEST = 32 };
+enum { LONG_GAP = 500 }; /* microseconds */
 
 static int disk;
 static long records;
@@ -28,24 +30,36 @@ static void leak(size_t bytes)
         heap[leaked] = 1;
 }
 
-static char read_record(long index)
+static void read_record(long index)
 {
     static char record[RECORD];
     if (pread(disk, record, RECORD, index * RECORD) != RECORD)
         err(1, "cannot read the disk");
-    return record[0];
 }
 
-static char answer(char *request)
+static long microseconds(void)
 {
-    long rounds = strtol(request, &request, 10), reads = strtol(request, &request, 10);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+/* Costs the host the same however fast it emulates: a long gap is time that the guest was denied.
+ */
+static void work(long left)
+{
+    for (long before = microseconds(), now; left > 0; before = now) {
+        now = microseconds();
+        left -= now - before < LONG_GAP ? now - before : 0;
+    }
+}
+
+static void serve(char *request)
+{
+    work(strtol(request, &request, 10));
+    for (long reads = strtol(request, &request, 10); reads > 0; reads--)
+        read_record(random() % records);
     leak(strtoul(request, NULL, 10) << 10);
-    unsigned long sum = 1;
-    for (long i = 0; i < reads; i++)
-        sum += read_record(random() % records);
-    for (long i = 0; i < rounds; i++)
-        sum = sum * 6364136223846793005UL + (sum >> 29);
-    return (char)sum;
 }
 
 static void load_records(void)
@@ -87,7 +101,8 @@ int main(void)
             close(*client);
             *client = accept(sockets[0].fd, NULL, NULL);
         } else if (recv(*client, request, REQUEST, MSG_WAITALL) == REQUEST) {
-            send(*client, &(char){answer(request)}, 1, MSG_NOSIGNAL);
+            serve(request);
+            send(*client, ".", 1, MSG_NOSIGNAL);
         } else {
             close(*client);
             *client = -1;

@@ -23,7 +23,7 @@ TICK = 0.05
 @dataclass(frozen=True)
 class Demand:
     rate: float  # requests a second
-    rounds: int  # of arithmetic, in each
+    work: int  # microseconds of processor time, in each
     reads: int = 0  # of records, in each
     leaked: float = 0  # bytes
 
@@ -73,7 +73,7 @@ class Load(threading.Thread):
         if not self.connection:
             self.connection = socket.create_connection(("127.0.0.1", self.ports[self.host]), 1)
             self.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        request = f"{demand.rounds} {demand.reads} {demand.leaked / 1024:.0f}".ljust(REQUEST_BYTES)
+        request = f"{demand.work} {demand.reads} {demand.leaked / 1024:.0f}".ljust(REQUEST_BYTES)
         while self.waiting and len(self.sent) < IN_FLIGHT:
             self.sent.append(self.waiting.popleft())
             self.connection.sendall(request.encode())

@@ -14,8 +14,8 @@ from prevention.results import Allowance, Run, latency_trace
 
 SLO_MS = 200
 CALM_RATE = 20  # requests a second
-CALM_USE = 0.45  # of the CPU limit
-PEAK_DEMAND = 1.5  # times the requests that it can serve within that limit
+# Of the CPU limit. The guest's kernel and QEMU add about a third to it.
+CALM_WORK, PEAK_WORK = 0.35, 1.3
 READS = 6  # for each request, from a working set of 64 MiB
 DISK_SHARE = 0.5  # of the reads that the calm load would make with nothing cached
 LEFT_BY_LEAK = 20 * MIB  # of the memory that the guest could use
@@ -52,27 +52,9 @@ class Rig:
     def now(self) -> float:
         return time.time() - self.started
 
-    def cores_under(self, demand: Demand, seconds: float) -> float:
-        self.load.demand = lambda _: demand
-        before, start = self.hosts.statistic("a", "cpu.time"), time.time()
-        time.sleep(seconds)
-        return (self.hosts.statistic("a", "cpu.time") - before) / 1e9 / (time.time() - start)
-
-    def fit_cpu(self, trial_seconds: float) -> None:
-        """Sizes a request by what it costs here, so that the fault bites alike on any machine."""
-        trial = 1_000_000
-        bare = self.cores_under(self.calm, trial_seconds)
-        busy = self.cores_under(replace(self.calm, rounds=trial), trial_seconds)
-        share = max(CALM_USE * self.fault.cores - bare, 0.02) / max(busy - bare, 0.01)
-        self.calm = replace(self.calm, rounds=round(trial * share))
-
-        # A busy guest spends less on each request, so its capacity is measured when it is busy.
-        self.hosts.set_quota("a", self.fault.cores)
-        answered, start = self.load.answered, self.now
-        self.load.demand = lambda _: replace(self.calm, rate=6 * CALM_RATE)
-        time.sleep(trial_seconds)
-        capacity = (self.load.answered - answered) / (self.now - start)
-        self.peak = replace(self.calm, rate=PEAK_DEMAND * capacity)
+    def fit_cpu(self) -> None:
+        self.calm = replace(self.calm, work=round(1e6 * CALM_WORK * self.fault.cores / CALM_RATE))
+        self.peak = replace(self.calm, rate=CALM_RATE * PEAK_WORK / CALM_WORK)
 
     def fit_leak(self) -> None:
         """The leak evicts the working set, from a disk that is capped as a cloud volume is."""
@@ -81,12 +63,12 @@ class Rig:
         usable = 1024 * self.hosts.statistic("a", "balloon.usable")
         self.peak = replace(self.calm, leaked=usable - LEFT_BY_LEAK)
 
-    def begin(self, trial_seconds: float) -> None:
+    def begin(self) -> None:
         self.hosts.virsh("a", "dommemstat", GUEST, "--period", 1, "--live")
         self.wait_for(lambda: any(done - due < 0.1 for due, done in self.load.requests[-1:]), 60)
         time.sleep(2)  # for the first report of the balloon, and for QEMU to translate the code
         if self.fault.short_of == "cpu":
-            self.fit_cpu(trial_seconds)
+            self.fit_cpu()
         else:
             self.fit_leak()
         self.load.demand = lambda _: self.calm
@@ -174,12 +156,12 @@ class Rig:
 
 
 @contextmanager
-def loaded(hosts: Hosts, fault: Fault, folder: Path, trial_seconds: float = 3) -> Iterator[Rig]:
+def loaded(hosts: Hosts, fault: Fault, folder: Path) -> Iterator[Rig]:
     """The guest must be on host a, with no quota."""
     rig = Rig(hosts, fault, folder)
     rig.load.start()
     try:
-        rig.begin(trial_seconds)
+        rig.begin()
         yield rig
     finally:
         rig.load.stop()

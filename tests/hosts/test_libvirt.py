@@ -20,7 +20,7 @@ PATIENCE = 60
 @contextmanager
 def faulty(hosts, fault, folder):
     """The fault climbs for a few seconds and then stays, so that only the agent can end it."""
-    with loaded(hosts, FAULTS[fault], folder, trial_seconds=0.7) as rig:
+    with loaded(hosts, FAULTS[fault], folder) as rig:
         config = rig.write_config(predict=True, interval="500ms")
         with agent.acting(agent.PROGRAM, config):
             rig.run_until(1.5)
