@@ -31,6 +31,8 @@ static void a_slow_source_holds_up_no_other_and_is_given_once(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    /* GLib makes a lock at its first error, by atomics that ThreadSanitizer cannot see. */
+    g_error_free(g_error_new_literal(G_FILE_ERROR, 0, "first"));
     g_test_add_func("/agent-gauge/a-slow-source-holds-up-no-other-and-is-given-once",
                     a_slow_source_holds_up_no_other_and_is_given_once);
     return g_test_run();
