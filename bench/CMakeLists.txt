@@ -12,3 +12,6 @@ target_link_libraries(model_studies PRIVATE fs_predict fs_hosts)
 
 add_executable(closed_loop closed_loop.c)
 target_link_libraries(closed_loop PRIVATE fs_agent)
+
+add_executable(write_load write_load.c)
+target_link_libraries(write_load PRIVATE fs_prometheus)

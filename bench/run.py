@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import live_speed
 import map_speed
 import paper
 import prediction
@@ -12,7 +13,7 @@ import scan_speed
 import store_speed
 import studies
 import tune
-from timing import ROOT
+from timing import ROOT, output
 
 
 def main() -> None:
@@ -28,7 +29,7 @@ def main() -> None:
         parser.add_argument(
             f"--{name}", type=Path, metavar="SETS", help=f"{job} on SETS/<set>/*.csv"
         )
-    parts = ["scan", "workbench", "map", "predict"]
+    parts = ["scan", "workbench", "map", "predict", "agent", "live"]
     parser.add_argument(
         "--parts", nargs="+", choices=parts, default=parts, help="what to time (all)"
     )
@@ -58,6 +59,10 @@ def main() -> None:
                 chart = ROOT / "docs/images/prepare.svg"
                 studies.paper_studies(given.build / "bench/model_studies", chart)
                 prediction.run(program, scratch)
+            if "agent" in given.parts:
+                print(output(given.build / "bench/closed_loop", scratch), end="")
+            if "live" in given.parts:
+                live_speed.run(given.build, scratch)
 
 
 if __name__ == "__main__":

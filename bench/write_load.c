@@ -1,0 +1,79 @@
+/* Sends a fleet's samples by remote write, as Prometheus does: one of each series at a time, 2,000
+ * to a request. A node has 10 series, and a job 500 nodes.
+ *
+ * Usage: write_load URL SERIES FIRST_SECOND STEP TICKS [CHURN]
+ *
+ * It waits for a tick whose time has yet to come. With CHURN, a node is replaced by a new one every
+ * that many ticks. */
+#include <stdio.h>
+
+#include "base/random.h"
+#include "base/time.h"
+#include "prometheus/write_request.h"
+#include "remote/http.h"
+
+enum { METRICS = 10, NODES_IN_JOB = 500, BATCH = 2000 };
+
+static void post(FsHttp *http, const char *url, GByteArray *message)
+{
+    g_autoptr(GBytes) body = fs_write_request_pack(message);
+    g_byte_array_set_size(message, 0);
+    FsHttpRequest request = {url,
+                             "application/x-protobuf",
+                             g_bytes_get_data(body, NULL),
+                             g_bytes_get_size(body),
+                             "Content-Encoding: snappy",
+                             600,
+                             4096,
+                             NULL};
+    for (;; g_usleep(G_USEC_PER_SEC / 10)) {
+        g_auto(FsHttpAnswer) answer = {0};
+        g_autoptr(GError) error = NULL;
+        if (!fs_http_send(http, &request, &answer, &error) || answer.status / 100 == 4)
+            g_error("%s", error ? error->message : answer.body->str);
+        if (answer.status / 100 == 2)
+            return;
+    }
+}
+
+static void add_series(GByteArray *message, int64_t series, int64_t generation, int64_t time)
+{
+    char name[32], instance[64], job[32];
+    int64_t node = series / METRICS;
+    g_snprintf(name, sizeof name, "node_metric_%d", (int)(series % METRICS));
+    g_snprintf(instance, sizeof instance,
+               "host-%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT ".example.org:9100", node, generation);
+    g_snprintf(job, sizeof job, "service-%" G_GINT64_FORMAT, node / NODES_IN_JOB);
+    FsRandom own = fs_random_new((uint64_t)series), now = fs_random_fork(own, (uint64_t)time);
+    double value =
+        round(100 * fs_random_between(&own, 10, 60) * (1 + 0.05 * fs_random_normal(&now))) / 100;
+    fs_write_request_add(
+        message,
+        (FsLabel[]){
+            {"__name__", name}, {"env", "production"}, {"instance", instance}, {"job", job}},
+        4, 1000 * time, value);
+}
+
+int main(int argc, char **argv)
+{
+    int64_t numbers[5] = {0};
+    if (argc != 6 && argc != 7) {
+        fputs("Usage: write_load URL SERIES FIRST_SECOND STEP TICKS [CHURN]\n", stderr);
+        return 2;
+    }
+    for (int i = 2; i < argc; i++)
+        numbers[i - 2] = g_ascii_strtoll(argv[i], NULL, 10);
+    int64_t count = numbers[0], first = numbers[1], step = numbers[2], ticks = numbers[3],
+            churn = numbers[4];
+    g_autoptr(FsHttp) http = fs_http_new(&(FsHttpAccess){0});
+    g_autoptr(GByteArray) message = g_byte_array_new();
+    for (int64_t time = first; time < first + ticks * step; time += step) {
+        g_usleep((gulong)MAX(time * G_USEC_PER_SEC - g_get_real_time(), 0));
+        for (int64_t series = 0; series < count; series++) {
+            add_series(message, series, churn ? (time / step + series / METRICS) / churn : 0, time);
+            if ((series + 1) % BATCH == 0 || series + 1 == count)
+                post(http, argv[1], message);
+        }
+    }
+    return 0;
+}
