@@ -75,7 +75,7 @@ static void tell(const char *sentence)
 bool fs_serve_options_parse(FsServeOptions *options, int argc, char **argv, GError **error)
 {
     g_autofree char *token = NULL, *certificate = NULL, *key = NULL, *most_series = NULL,
-                    *webhook = NULL, *severity = NULL;
+                    *webhook = NULL, *severity = NULL, *retention = NULL;
     *options = (FsServeOptions){.setup = {.stores = true, .needs_no_source = true},
                                 .most_series = FS_DEFAULT_MOST_SERIES,
                                 .notify.tell = tell};
@@ -110,6 +110,8 @@ bool fs_serve_options_parse(FsServeOptions *options, int argc, char **argv, GErr
         {"alert-on", 0, 0, text, &severity, "The least severity that alerts (critical)",
          "critical|warning"},
         {"max-series", 0, 0, text, &most_series, "That remote write may send (2000000)", "N"},
+        {"retention", 0, 0, text, &retention, "Delete the store's samples that are older (never)",
+         "D"},
         {"web", 0, 0, file, &options->web, "For working on the page: serve this build of it",
          "FOLDER"},
         G_OPTION_ENTRY_NULL,
@@ -118,10 +120,16 @@ bool fs_serve_options_parse(FsServeOptions *options, int argc, char **argv, GErr
     if (!fs_setup_parse(&options->setup, &help, own, argc, argv, error) ||
         !fs_option_count("--max-series", most_series, 1, MOST_SERIES, &options->most_series,
                          error) ||
+        !fs_option_duration("--retention", retention, &options->retention, error) ||
         !fs_option_choice("--alert-on", severity, "critical|warning", &warnings, error))
         return false;
     if (options->demo && (options->db || options->setup.sources || options->setup.urls))
         return fs_fail(error, FS_ERROR_USAGE, "--demo takes neither sources nor --db");
+    /* Whoever writes 30 or 6m may mean days or months. */
+    if (retention && options->retention < FS_DAY)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "--retention takes a day or more, such as 90d or 26w, not \"%s\"",
+                       retention);
     options->alerts_on_warnings = warnings;
     options->listen = options->listen ? options->listen : g_strdup("127.0.0.1:7411");
     return read_tls(options, certificate, key, error) && read_token(options, token, error) &&

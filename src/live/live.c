@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "live/follower.h"
 #include "live/intake.h"
+#include "pipeline/expire.h"
 
 /* An import takes about as long for one new sample of each series as for hundreds. So after each
  * comes a rest of some times its length, and a longer one while old samples are being sent. */
@@ -41,6 +42,8 @@ struct FsLive {
     size_t count;
     Feed *feeds; /* the inbox comes first */
     bool is_started;
+    int64_t expired_before;
+    double expiry_rests_until;
     atomic_bool is_stopping;
     _Atomic uint64_t stored;
     pthread_mutex_t importing;
@@ -117,12 +120,36 @@ static bool store_inbox(FsLive *live, GError **error)
     return done;
 }
 
+/* Whole days go, so there is work once a day. */
+static void expire_if_due(FsLive *live)
+{
+    const FsReceiverOptions *options = &live->options.receiving;
+    int64_t before = fs_floor_div((int64_t)wall_seconds() - options->retention, FS_DAY) * FS_DAY;
+    if (!options->retention || before == live->expired_before ||
+        steady_seconds() < live->expiry_rests_until)
+        return;
+    g_autoptr(GError) error = NULL;
+    bool is_done = false;
+    double start = steady_seconds();
+    pthread_mutex_lock(&live->importing);
+    fs_expire_some(live->feeds[0].shelf, options->scan, before, &is_done, &error);
+    pthread_mutex_unlock(&live->importing);
+    live->expired_before = is_done ? before : live->expired_before;
+    live->expiry_rests_until = error ? start + FS_HOUR : 2 * steady_seconds() - start;
+    if (error) {
+        g_autofree char *sentence =
+            g_strconcat("Samples past the retention stay for another hour: ", error->message, NULL);
+        live->pull.tell(sentence);
+    }
+}
+
 static void *empty_inbox(void *data)
 {
     Feed *feed = data;
     FsLive *live = feed->live;
     double busy_at = 0, waiting_from = 0, work = 0;
     for (uint64_t seen = 0; !live->is_stopping; g_usleep((gulong)(NAP * G_USEC_PER_SEC))) {
+        expire_if_due(live);
         FsReceived received = fs_receiver_counts(live->receiver);
         double now = steady_seconds();
         busy_at = received.samples > seen ? now : busy_at;

@@ -127,11 +127,12 @@ bool fs_membership_note(FsMembership *membership, const FsNodeRecord *before,
                         const FsNodeRecord *now, GError **error)
 {
     Cluster *left = touch(membership, before ? before : now, error);
-    Cluster *joined = left ? touch(membership, now, error) : NULL;
+    Cluster *joined = left && now ? touch(membership, now, error) : left;
     if (!joined)
         return false;
-    g_tree_remove(left->members, now->name);
-    add_member(joined, now->name, now->series_count, 0);
+    g_tree_remove(left->members, (now ? now : before)->name);
+    if (now)
+        add_member(joined, now->name, now->series_count, 0);
     return true;
 }
 

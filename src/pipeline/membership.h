@@ -10,7 +10,7 @@ FsMembership *fs_membership_new(FsShelf *shelf, const FsOverview *overview);
 void fs_membership_free(FsMembership *membership);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsMembership, fs_membership_free)
 
-/* Notes that a node has changed. `before` is NULL if it is new. */
+/* Notes that a node has changed. `before` is NULL if it is new, and `now` if it is gone. */
 bool fs_membership_note(FsMembership *membership, const FsNodeRecord *before,
                         const FsNodeRecord *now, GError **error);
 

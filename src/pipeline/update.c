@@ -223,7 +223,7 @@ static bool write_chunks(Update *update, FsShelf *shelf, int64_t from, uint64_t 
 static bool prepare(Update *update, const FsUpdating *updating, const FsNode *added,
                     uint64_t *samples, GError **error)
 {
-    *update = (Update){.node = added, .result = fs_stored_node_new(), .state = g_byte_array_new()};
+    update->node = added;
     if (!fs_stored_node_find(updating->shelf, added->name, &update->old, error))
         return false;
     const FsStoredNode *old = update->old;
@@ -269,7 +269,7 @@ static bool score(GArray *updates, const FsUpdating *updating, GError **error)
         count = 0;
         for (size_t i = 0; i < updates->len; i++) {
             Update *update = &g_array_index(updates, Update, i);
-            if (update->next_chunk == update->result->chunks->len)
+            if (!update->watch || update->next_chunk == update->result->chunks->len)
                 continue;
             if (!begin_chunk(update, updating->shelf, error))
                 return false;
@@ -299,26 +299,74 @@ static bool finish(Update *update, FsShelf *shelf, GError **error)
     return done;
 }
 
-bool fs_update_nodes(const FsUpdating *updating, const GPtrArray *nodes, GPtrArray *updated,
-                     uint64_t *samples, GError **error)
+static bool score_and_finish(GArray *updates, const FsUpdating *updating, GPtrArray *updated,
+                             GError **error)
 {
-    g_autoptr(GArray) updates = g_array_new(false, true, sizeof(Update));
-    g_array_set_clear_func(updates, update_clear);
-    for (size_t i = 0; i < nodes->len; i++) {
-        g_array_set_size(updates, updates->len + 1);
-        if (!prepare(&g_array_index(updates, Update, i), updating, nodes->pdata[i], samples, error))
-            return false;
-    }
     if (!score(updates, updating, error))
         return false;
     for (size_t i = 0; i < updates->len; i++) {
         Update *update = &g_array_index(updates, Update, i);
-        if (!update->watch)
+        if (!update->watch && update->result)
             continue;
-        if (!finish(update, updating->shelf, error))
+        if (update->result && !finish(update, updating->shelf, error))
             return false;
         FsUpdated change = {g_steal_pointer(&update->old), g_steal_pointer(&update->result)};
         g_ptr_array_add(updated, g_memdup2(&change, sizeof change));
     }
     return true;
+}
+
+static GArray *updates_new(void)
+{
+    GArray *updates = g_array_new(false, true, sizeof(Update));
+    g_array_set_clear_func(updates, update_clear);
+    return updates;
+}
+
+static Update *add_update(GArray *updates)
+{
+    g_array_append_val(updates,
+                       ((Update){.result = fs_stored_node_new(), .state = g_byte_array_new()}));
+    return &g_array_index(updates, Update, updates->len - 1);
+}
+
+bool fs_update_nodes(const FsUpdating *updating, const GPtrArray *nodes, GPtrArray *updated,
+                     uint64_t *samples, GError **error)
+{
+    g_autoptr(GArray) updates = updates_new();
+    for (size_t i = 0; i < nodes->len; i++)
+        if (!prepare(add_update(updates), updating, nodes->pdata[i], samples, error))
+            return false;
+    return score_and_finish(updates, updating, updated, error);
+}
+
+static bool prepare_expiry(Update *update, const FsUpdating *updating, const char *name,
+                           int64_t before, GError **error)
+{
+    FsShelf *shelf = updating->shelf;
+    const FsStoredNode *old = update->old = fs_stored_node_read(shelf, name, error);
+    if (!old || !(update->node = update->merged =
+                      fs_samples_read(shelf, old, 0, old->chunks->len, NULL, 0, error)))
+        return false;
+    if (!fs_node_drop_before(update->merged, fs_time_of(before)))
+        return true;
+    if (!fs_chunks_remove(shelf, old, 0, error))
+        return false;
+    if (update->node->series->len > 0) {
+        start_anew(update, updating->options);
+        return write_chunks(update, shelf, FS_ALL_TIME, &(uint64_t){0}, error);
+    }
+    g_clear_pointer(&update->result, fs_stored_node_free);
+    return (!old->has_profile || fs_profile_remove(shelf, old->record, error)) &&
+           fs_stored_node_remove(shelf, name, error);
+}
+
+bool fs_expire_nodes(const FsUpdating *updating, const GPtrArray *names, int64_t before,
+                     GPtrArray *updated, GError **error)
+{
+    g_autoptr(GArray) updates = updates_new();
+    for (size_t i = 0; i < names->len; i++)
+        if (!prepare_expiry(add_update(updates), updating, names->pdata[i], before, error))
+            return false;
+    return score_and_finish(updates, updating, updated, error);
 }

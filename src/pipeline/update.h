@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     FsStoredNode *before; /* NULL for a new node */
-    FsStoredNode *now;    /* with its means and alarms; yet to meet its peers and be written */
+    FsStoredNode *now; /* with its means and alarms, yet to meet its peers and be written; NULL if
+                          it is gone */
 } FsUpdated;
 
 void fs_updated_free(FsUpdated *updated);
@@ -23,3 +24,7 @@ void fs_updated_free(FsUpdated *updated);
  * for each. Adds to `samples` those that were new or different. */
 bool fs_update_nodes(const FsUpdating *updating, const GPtrArray *nodes, GPtrArray *updated,
                      uint64_t *samples, GError **error);
+
+/* The same for the stored nodes of these names, less their samples before that second. */
+bool fs_expire_nodes(const FsUpdating *updating, const GPtrArray *names, int64_t before,
+                     GPtrArray *updated, GError **error);

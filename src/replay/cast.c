@@ -9,6 +9,8 @@
 
 enum { MOST_LISTED = 12 };
 
+#define ABOVE_CEILING 1.2 /* by more than noise */
+
 static const char *metric_of(const FsCast *cast, size_t series)
 {
     return fs_cast_cursor(cast, series)->series->metric;
@@ -81,6 +83,20 @@ static bool check_named(const FsCast *cast, const char *option, const char *name
                    known->str);
 }
 
+/* It would be a floor, or in another unit, and would foresee nothing. */
+static bool check_ceiling(const FsCast *cast, FsLimitRule rule, GError **error)
+{
+    for (size_t i = 0; i < cast->cursors->len; i++)
+        if (fs_metric_is_named(metric_of(cast, i), rule.metric) &&
+            fs_cast_cursor(cast, i)->origin <= ABOVE_CEILING * rule.value)
+            return true;
+    return rule.other || rule.value == 0 ||
+           fs_fail(error, FS_ERROR_INPUT,
+                   "%s starts above its --limit of %g; a limit is a ceiling in the metric's unit, "
+                   "or 0 for something that runs out",
+                   rule.metric, rule.value);
+}
+
 static bool check_rules(const FsCast *cast, const FsRules *rules, GError **error)
 {
     for (size_t i = 0; i < rules->slos->len; i++)
@@ -88,7 +104,7 @@ static bool check_rules(const FsCast *cast, const FsRules *rules, GError **error
             return false;
     for (size_t i = 0; i < rules->limits->len; i++) {
         FsLimitRule rule = g_array_index(rules->limits, FsLimitRule, i);
-        if (!check_named(cast, "--limit", rule.metric, error))
+        if (!check_named(cast, "--limit", rule.metric, error) || !check_ceiling(cast, rule, error))
             return false;
         if (!rule.other || check_named(cast, "--limit", rule.other, error))
             continue;

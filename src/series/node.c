@@ -1,5 +1,6 @@
 #include "series/node.h"
 
+#include <math.h>
 #include <string.h>
 
 FsNode *fs_node_new(const char *name, const char *datacenter, const char *cluster)
@@ -31,6 +32,31 @@ void *fs_node_keep(FsNode *node, void *allocation)
 {
     g_ptr_array_add(node->storage, allocation);
     return allocation;
+}
+
+static bool has_value(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            return true;
+    return false;
+}
+
+bool fs_node_drop_before(FsNode *node, FsTime time)
+{
+    bool has_dropped = false;
+    guint kept = 0;
+    for (guint i = 0; i < node->series->len; i++) {
+        FsSeries series = g_array_index(node->series, FsSeries, i);
+        size_t old = fs_series_find(&series, time);
+        has_dropped |= has_value(series.values, old);
+        if (old < series.count && has_value(series.values + old, series.count - old))
+            g_array_index(node->series, FsSeries, kept++) =
+                (FsSeries){series.metric, series.unit, series.count - old, series.times + old,
+                           series.values + old};
+    }
+    g_array_set_size(node->series, kept);
+    return has_dropped;
 }
 
 bool fs_metric_matches(const char *metric, const char *const *globs)

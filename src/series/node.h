@@ -32,6 +32,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsNode, fs_node_free)
 /* Gives the node a g_malloc allocation to keep, and returns it. */
 void *fs_node_keep(FsNode *node, void *allocation);
 
+/* Drops the samples before that time, and the series that then have none. False if there were no
+ * such samples. */
+bool fs_node_drop_before(FsNode *node, FsTime time);
+
 /* The index of the first time at or after `time`; `count` if there is none. */
 static inline size_t fs_series_find(const FsSeries *series, FsTime time)
 {

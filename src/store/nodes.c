@@ -56,3 +56,9 @@ bool fs_stored_node_write(FsShelf *shelf, const FsStoredNode *node, GError **err
     g_autofree char *key = key_of(node->record->name);
     return fs_entry_write(shelf, key, FS_ENTRY_PLAIN, pass_node, node, error);
 }
+
+bool fs_stored_node_remove(FsShelf *shelf, const char *name, GError **error)
+{
+    g_autofree char *key = key_of(name);
+    return fs_entry_remove(shelf, key, error);
+}

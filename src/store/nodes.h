@@ -34,3 +34,4 @@ bool fs_stored_node_find(FsShelf *shelf, const char *name, FsStoredNode **node, 
 FsStoredNode *fs_stored_node_read(FsShelf *shelf, const char *name, GError **error);
 
 bool fs_stored_node_write(FsShelf *shelf, const FsStoredNode *node, GError **error);
+bool fs_stored_node_remove(FsShelf *shelf, const char *name, GError **error);

@@ -280,3 +280,8 @@ def test_mistakes_are_explained(forestall, leaks, options, status, message):
     result = forestall("replay", "-", *options, stdin=text_of(leaks.head(9)), check=False)
     assert (result.returncode, result.stdout) == (status, "")
     assert message in result.stderr
+
+
+def test_a_floor_is_not_taken_for_a_ceiling(forestall, leaks):
+    result = forestall("replay", "-", *SLO, "--limit", "mem_used=100", stdin=text_of(leaks), check=False)
+    assert result.returncode == 1 and "starts above its --limit" in result.stderr
