@@ -2,13 +2,14 @@
 #
 #   make                   build build/forestall
 #   make run [DATA=PATH]   open the workbench on a simulated fleet, or on your own files
-#   make test              unit tests under sanitizers, then tests of the program and the page
+#   make test              unit tests under sanitizers, then tests of the program, the page and hosts
 #   make lint              check formatting and run the linters
 #   make bench [ARGS=...]  measure speed or accuracy
+#   make prevent ARGS=...  run an experiment on real cgroups or VMs, as root
 #   make install           copy the program to PREFIX/bin
 #   make clean
 #
-# run, test, lint and bench first install the Debian packages that they lack.
+# run, test, lint, bench and prevent first install the Debian packages that they lack.
 
 BUILD = build
 JOBS = $(shell nproc)
@@ -48,7 +49,7 @@ endef
 
 comma = ,
 
-.PHONY: all run test test-unit test-threads test-cli test-web lint bench install clean
+.PHONY: all run test test-unit test-threads test-cli test-web test-hosts lint bench prevent install clean
 .NOTPARALLEL:
 
 all:
@@ -64,7 +65,7 @@ else
 	$(BUILD)/forestall serve "$$DATA"
 endif
 
-test: test-unit test-threads test-cli test-web
+test: test-unit test-threads test-cli test-web test-hosts
 
 test-unit: setup-test
 	$(call sanitized_tests,$(BUILD)/asan,unit,address$(comma)undefined)
@@ -79,6 +80,13 @@ test-web: setup-test all
 	cd web && $(AS_OWNER) npm run --silent test
 	cd web && $(AS_OWNER) env FORESTALL="$(abspath $(BUILD))/forestall" npm run --silent e2e
 
+# These need root, so under sudo they keep it, and hand back the files that they made.
+GIVE_BACK = status=$$?; $(if $(AS_OWNER),chown -R --reference=$(BUILD) $(BUILD);) exit $$status
+
+test-hosts: setup-test
+	$(call compile,$(BUILD),forestall,-DFORESTALL_TESTS=ON)
+	ctest --test-dir $(BUILD) -L '^real-hosts$$' --verbose --no-tests=error; $(GIVE_BACK)
+
 # The build fetches the page's linters along with its libraries.
 lint: setup-lint all
 	@$(AS_OWNER) env JOBS=$(JOBS) tools/lint.sh $(BUILD)/lint
@@ -86,6 +94,9 @@ lint: setup-lint all
 bench: setup-bench
 	$(call compile,$(BUILD),all,-DFORESTALL_TESTS=ON)
 	$(AS_OWNER) $(PYTHON) bench/run.py $(ARGS)
+
+prevent: setup-bench all
+	$(PYTHON) -B bench/prevent.py $(ARGS) --program $(BUILD)/forestall; $(GIVE_BACK)
 
 install: all
 	install -D $(BUILD)/forestall "$(DESTDIR)$(PREFIX)/bin/forestall"
