@@ -26,10 +26,12 @@ APPS: dict[str, type[Application]] = {"postgres": Postgres, "stream": Stream}
 
 @dataclass(frozen=True)
 class Schedule:
-    starts: tuple[float, ...] = (15, 75)
+    """The faults take just under half of the run; in the paper, a third to a half."""
+
+    starts: tuple[float, ...] = (15, 85)
     strengths: tuple[float, ...] = (1, 0.96)
     fault_seconds: int = 36
-    seconds: int = 128
+    seconds: int = 150
 
 
 @contextmanager

@@ -40,6 +40,8 @@ static void observe(const FsAgent *agent, FsSlo *slo)
             values[i * FS_MEASURES + measure] = (float)ward->rates[measure];
             limits[i * FS_MEASURES + measure] = NAN;
         }
+        if (fs_ward_is_squeezed(ward))
+            fs_predictor_note_strain(slo->predictor, i, FS_MEMORY_USED);
         for (int resource = 0; resource < FS_RESOURCES && ward->is_measured; resource++)
             limits[i * FS_MEASURES + fs_use_of(resource)] = (float)ward->limit[resource];
     }

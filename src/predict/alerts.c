@@ -154,10 +154,17 @@ static void wait_out(const FsPredictor *predictor, FsComponent *component)
 static bool is_borne_out(FsPredictor *predictor, FsComponent *component, Warning warning)
 {
     bool is_over = predictor->violated_steps == 0 && predictor->violated_at >= component->opened_at;
-    if (warning.basis != FS_BY_MODEL || (component->outlook.is_open && !is_over))
+    if (component->outlook.is_open && !is_over)
         return true;
     fs_diagnose(predictor, component);
-    if (component->suspicions[warning.causes[0]] >= SUSPICION_FOR_MODEL)
+    uint32_t first = warning.causes[0];
+    FsChange change = component->changes[first];
+    /* A climb that has just collapsed goes on in the smoothed level for a while. */
+    bool has_collapsed = component->suspicions[first] > 0 &&
+                         change.age <= (size_t)predictor->pace.lag &&
+                         (change.now - change.usual) * component->attributes[first].sign < 0;
+    if (warning.basis == FS_BY_MODEL ? component->suspicions[first] >= SUSPICION_FOR_MODEL
+                                     : !has_collapsed)
         return true;
     component->votes = 0;
     return false;

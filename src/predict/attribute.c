@@ -160,7 +160,7 @@ FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool i
     doubt_brink(attribute, pace, reach, in_trouble);
 
     bool is_known = reach <= attribute->harmless + (is_warned ? 0 : ERRORS_TO_PASS * error);
-    if (is_known && attribute->alarm < UNUSUAL && !is_warned)
+    if (is_known && attribute->alarm < UNUSUAL && !is_warned && !attribute->is_strained)
         return soonest;
     bool is_doubtful = may_be_first_tooth(attribute, pace);
     if (!is_known && !is_doubtful)
@@ -176,6 +176,10 @@ FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool i
         if (steps <= (is_warned ? 2 : 1) * horizon)
             soonest = (FsExhaustion){MAX(steps, 0), horizon, *course};
     }
+    float lookahead = (float)pace.lookahead;
+    if (attribute->is_strained && soonest.steps > lookahead)
+        soonest =
+            (FsExhaustion){lookahead, lookahead, count > 0 ? courses[count - 1] : (FsCourse){0}};
     return soonest;
 }
 

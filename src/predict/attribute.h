@@ -18,9 +18,10 @@ typedef struct {
 
     FsSmoother smoother;
     FsTrend trend;
-    float level; /* smoothed; NaN if there is none */
-    float limit; /* the last one known, or NaN. One of 0 is a floor */
-    float alarm; /* the detector's, fading */
+    float level;      /* smoothed; NaN if there is none */
+    float limit;      /* the last one known, or NaN. One of 0 is a floor */
+    float alarm;      /* the detector's, fading */
+    bool is_strained; /* at this step, by the caller's word */
     double origin;
 
     /* These are shares of the limit if there is one, and all are times `sign`. */

@@ -9,6 +9,7 @@ enum { MOST_WITNESSES = 16 };
 #define LARGE_SHARE 0.35F /* of the level; load wanders by less */
 #define AT_LIMIT 0.85F
 #define NEAR_LIMIT 0.75F
+#define AT_LIMIT 0.9F
 #define FAR_FROM_LIMIT 0.6F
 
 static bool has_risen(FsChange change)
@@ -27,7 +28,9 @@ static float suspicion_of(const FsAttribute *attribute, FsChange change, int lag
                                                            : 1 - change.now / change.usual;
     bool is_large =
         fullness >= NEAR_LIMIT || (change.is_gradual && fs_change_share(change) >= LARGE_SHARE);
-    if (change.size < (is_large ? 2 : CLEAR_SIZE))
+    /* Earlier faults that were prevented widen what looks usual, but not up to the limit. */
+    bool is_full = fullness >= AT_LIMIT && fs_change_share(change) >= LARGE_SHARE;
+    if (change.size < (is_full ? 1 : is_large ? 2 : CLEAR_SIZE))
         return 0;
     bool is_with_violation =
         change.age + 1 >= troubled && change.age <= troubled + 1 && troubled > 0;

@@ -93,6 +93,11 @@ static void skip(FsPredictor *predictor, int64_t steps)
     }
 }
 
+void fs_predictor_note_strain(FsPredictor *predictor, size_t component, size_t attribute)
+{
+    predictor->components[component].attributes[attribute].is_strained = true;
+}
+
 void fs_predictor_observe(FsPredictor *predictor, const FsObservation *observation)
 {
     if (predictor->last_number != INT64_MIN && observation->number > predictor->last_number + 1)
@@ -120,6 +125,8 @@ void fs_predictor_observe(FsPredictor *predictor, const FsObservation *observati
         fs_alerts_foresee(predictor, &predictor->components[i]);
     if (is_violated)
         fs_alerts_explain_violation(predictor);
+    for (size_t i = 0; i < predictor->attribute_count; i++)
+        predictor->attributes[i].is_strained = false;
 }
 
 const FsOutlook *fs_predictor_outlook(const FsPredictor *predictor, size_t component)
@@ -140,5 +147,8 @@ void fs_predictor_note_action(FsPredictor *predictor, size_t component)
         fs_learn_to_doubt(helped, helped->changes[helped->outlook.causes[0]].age);
     }
     helped->was_followed = true;
+    /* Under its new limit, it has to earn a warning anew. */
+    helped->votes = 0;
+    helped->outlook.is_pressing = false;
     helped->helped_until = predictor->steps + predictor->pace.settle;
 }

@@ -68,6 +68,10 @@ FsPredictor *fs_predictor_new(const FsPredictorOptions *options, const FsCompone
 void fs_predictor_free(FsPredictor *predictor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsPredictor, fs_predictor_free)
 
+/* For the next observation: that attribute's growth is already costing something. A limit that a
+ * cache shares is so reached long before the attribute itself gets there. */
+void fs_predictor_note_strain(FsPredictor *predictor, size_t component, size_t attribute);
+
 void fs_predictor_observe(FsPredictor *predictor, const FsObservation *observation);
 const FsOutlook *fs_predictor_outlook(const FsPredictor *predictor, size_t component);
 

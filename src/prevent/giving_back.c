@@ -8,7 +8,7 @@ enum { LOOKAHEADS_TO_PROVIDE_FOR = 4 };
 #define RELAXED 0.6
 #define BEARABLE 0.75
 #define FULLEST 0.9
-#define LARGEST_STEP 0.6
+#define LARGEST_STEP 0.5
 #define SMALLEST_STEP 0.85
 
 static bool has_extra(const FsWard *ward, FsResource resource)

@@ -93,7 +93,11 @@ static void decide_for(const FsRound *round, FsWard *ward)
     if (alarm->is_judged && alarm->violated == 0)
         ward->unexplained = ward->lately_short = 0;
     if (!alarm->is_judged || alarm->is_open || alarm->violated > 0) {
-        record->shrinks_from = MAX(record->shrinks_from, round->now + hold);
+        /* An alert stays open for a while after it last pressed, and that is calm already. */
+        bool is_calm = alarm->is_judged && !fs_alarm_calls(alarm);
+        record->shrinks_from =
+            MAX(record->shrinks_from,
+                round->now + (is_calm ? round->policy->options.interval / 2 : hold));
     } else if (!record->destination) {
         ward->tried = ward->told = ward->rehearsed = 0;
         if (round->now >= record->rests_until + hold)

@@ -39,6 +39,11 @@ static size_t shortages_of(const FsWard *ward, FsResource found[FS_RESOURCES])
     const FsAlarm *alarm = &ward->alarm;
     unsigned seen = 0;
     size_t count = 0;
+    /* Reading files again takes CPU too, and more of that would not help. */
+    if (alarm->is_pressing && fs_ward_is_squeezed(ward)) {
+        seen |= 1U << FS_MEMORY;
+        found[count++] = FS_MEMORY;
+    }
     for (size_t rank = 0; rank < alarm->count + FS_RESOURCES; rank++) {
         bool is_diagnosed = rank < alarm->count;
         FsResource resource = is_diagnosed ? fs_measure_kinds[alarm->causes[rank]].resource
@@ -67,7 +72,9 @@ static double wanted_limit(const FsRound *round, const FsWard *ward, FsResource 
     /* At its quota, the time that it was held back shows how much more it would take. */
     if (resource == FS_CPU && ward->alarm.violated > 0 && fs_ward_is_saturated(ward, resource))
         need = fmax(need + fmax(ward->rates[FS_CPU_THROTTLED], 0), 2 * COMFORTABLE * limit);
-    double wanted = CLAMP(need / COMFORTABLE, LEAST_GROWTH * limit, MOST_GROWTH * limit);
+    double cache =
+        resource == FS_MEMORY && fs_ward_is_squeezed(ward) ? ward->rates[FS_MEMORY_CACHE] : 0;
+    double wanted = CLAMP(need / COMFORTABLE + cache, LEAST_GROWTH * limit, MOST_GROWTH * limit);
     /* A step too small to be worth having would otherwise be left at the top. */
     return wanted * WORTH_HAVING >= fs_ward_ceiling(ward, resource)
                ? fs_ward_ceiling(ward, resource)

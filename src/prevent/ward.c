@@ -5,18 +5,19 @@
 
 #include "base/quantile.h"
 
-enum { THIRD = FS_WARD_HISTORY / 3 };
+enum { THIRD = FS_WARD_HISTORY / 3, USUAL_READINGS = 256, MANY_FAULTS = 20, FAULTS_OVER_USUAL = 5 };
 
 /* Shares of a limit, and of the time. */
 #define SATURATED 0.92
 #define BUSY 0.7
 #define HALF_BUSY 0.4
+#define NOTABLE_GROWTH 0.01
 #define STALLED 0.03
 #define WAITING 0.25
 
 void fs_ward_init(FsWard *ward, const FsWardBounds *bounds)
 {
-    *ward = (FsWard){.bounds = bounds};
+    *ward = (FsWard){.bounds = bounds, .usual_faults = NAN};
     for (int resource = 0; resource < FS_RESOURCES; resource++)
         for (int age = 0; age < FS_WARD_HISTORY; age++)
             ward->uses[resource][age] = NAN;
@@ -42,6 +43,12 @@ void fs_ward_measure(FsWard *ward, const FsReading *reading, const double rates[
     memcpy(ward->limit, reading->limit, sizeof ward->limit);
     memcpy(ward->most, reading->most, sizeof ward->most);
     ward->host = reading->host;
+    double faults = rates[FS_PAGE_FAULTS],
+           usual = isnan(ward->usual_faults) ? faults : ward->usual_faults;
+    /* A squeeze must not become the usual while it lasts, but a new habit has to in the end. */
+    if (!isnan(faults))
+        ward->usual_faults =
+            usual + (MIN(faults, FAULTS_OVER_USUAL * usual + MANY_FAULTS) - usual) / USUAL_READINGS;
 }
 
 double fs_ward_peak(const FsWard *ward, FsResource resource)
@@ -89,6 +96,15 @@ bool fs_ward_is_saturated(const FsWard *ward, FsResource resource)
            ward->rates[FS_MEMORY_PRESSURE] >= STALLED;
 }
 
+bool fs_ward_is_squeezed(const FsWard *ward)
+{
+    return fs_ward_use(ward, FS_MEMORY) + ward->rates[FS_MEMORY_CACHE] >=
+               SATURATED * ward->limit[FS_MEMORY] &&
+           ward->rates[FS_PAGE_FAULTS] >= FAULTS_OVER_USUAL * ward->usual_faults + MANY_FAULTS &&
+           fs_ward_growth(ward, FS_MEMORY) * FS_WARD_HISTORY >=
+               NOTABLE_GROWTH * ward->limit[FS_MEMORY];
+}
+
 bool fs_ward_is_short(const FsWard *ward, FsResource resource)
 {
     double share = fs_ward_use(ward, resource) / ward->limit[resource];
@@ -96,9 +112,10 @@ bool fs_ward_is_short(const FsWard *ward, FsResource resource)
         return true;
     if (resource == FS_CPU)
         return share >= HALF_BUSY && ward->rates[FS_CPU_THROTTLED] >= STALLED / 3;
-    return share >= HALF_BUSY &&
-           share + ward->rates[FS_MEMORY_CACHE] / ward->limit[resource] >= SATURATED &&
-           ward->rates[FS_PAGE_FAULTS] > 0;
+    return fs_ward_is_squeezed(ward) ||
+           (share >= HALF_BUSY &&
+            share + ward->rates[FS_MEMORY_CACHE] / ward->limit[resource] >= SATURATED &&
+            ward->rates[FS_PAGE_FAULTS] > 0);
 }
 
 bool fs_ward_is_crowded(const FsWard *ward)

@@ -70,6 +70,8 @@ typedef struct {
     const char *host;
     double uses[FS_RESOURCES][FS_WARD_HISTORY]; /* the latest first; NaN for a gap */
 
+    double usual_faults; /* NaN until there is a reading */
+
     /* For the episode under way: a bit for each resource, and for each kind of notice. */
     unsigned tried, told;
     unsigned rehearsed;            /* a bit for each resource whose relief was only spoken of */
@@ -99,6 +101,9 @@ double fs_ward_ceiling(const FsWard *ward, FsResource resource);
 
 /* Whether it wants more than its limit allows, at this reading. */
 bool fs_ward_is_saturated(const FsWard *ward, FsResource resource);
+
+/* Whether its growing memory is pushing out files that it then reads again. */
+bool fs_ward_is_squeezed(const FsWard *ward);
 
 /* Whether the resource can be what holds it back. */
 bool fs_ward_is_short(const FsWard *ward, FsResource resource);
