@@ -9,7 +9,6 @@ enum { MOST_WITNESSES = 16 };
 #define LARGE_SHARE 0.35F /* of the level; load wanders by less */
 #define AT_LIMIT 0.85F
 #define NEAR_LIMIT 0.75F
-#define AT_LIMIT 0.9F
 #define FAR_FROM_LIMIT 0.6F
 
 static bool has_risen(FsChange change)

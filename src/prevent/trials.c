@@ -111,12 +111,14 @@ static void review_relief(const FsRound *round, FsWard *ward)
     /* One SLO can show that the trouble goes on, but only all of them that it is over. */
     if (is_calm && !ward->alarm.is_judged)
         return;
+    /* A cache takes a while to fill again. */
+    double readings = trial->resource == FS_MEMORY ? 3.5 : 1.5;
     trial->calm = is_calm ? trial->calm + 1 : 0;
     if (trial->calm >= CALM_TO_PASS) {
         fs_round_judge(round, ward, FS_WORKED);
     } else if (!is_calm &&
-               round->now - trial->began >=
-                   MAX(round->policy->options.cooldown, 1.5 * round->policy->options.interval)) {
+               round->now - trial->began >= MAX(round->policy->options.cooldown,
+                                                readings * round->policy->options.interval)) {
         double change = fs_trial_use(ward, trial->resource, 2) / trial->use_before - 1;
         bool had_effect =
             !(fabs(change) < CHANGED_USE) || fs_ward_is_saturated(ward, trial->resource);

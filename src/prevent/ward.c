@@ -118,8 +118,9 @@ bool fs_ward_is_short(const FsWard *ward, FsResource resource)
             ward->rates[FS_PAGE_FAULTS] > 0);
 }
 
+/* A VM does not tell waits for its quota from those for a processor. */
 bool fs_ward_is_crowded(const FsWard *ward)
 {
     return ward->rates[FS_CPU_PRESSURE] >= WAITING && !(ward->rates[FS_CPU_THROTTLED] >= STALLED) &&
-           fs_ward_use(ward, FS_CPU) < SATURATED * ward->limit[FS_CPU];
+           fs_ward_use(ward, FS_CPU) < BUSY * ward->limit[FS_CPU];
 }

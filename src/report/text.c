@@ -19,12 +19,16 @@ char *fs_text_count(uint64_t count, char text[FS_COUNT_TEXT_SIZE])
     return text;
 }
 
+/* Emoji and several scripts need it. */
+#define ZERO_WIDTH_JOINER 0x200d
+
 void fs_text_append_printable(GString *out, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
-        g_string_append_unichar(out, g_unichar_isprint(letter) ? letter : 0xfffd);
+        g_string_append_unichar(
+            out, g_unichar_isprint(letter) || letter == ZERO_WIDTH_JOINER ? letter : 0xfffd);
     }
 }
 

@@ -109,6 +109,20 @@ static void test_missing_values_raise_no_alert(void)
     g_assert_false(fs_predictor_outlook(predictor, DB)->is_open);
 }
 
+static void test_strain_warns_far_from_the_limit(void)
+{
+    g_autoptr(FsPredictor) predictor =
+        predictor_for((FsPredictorOptions){5, FS_DEFAULT_LOOKAHEAD, FS_DEFAULT_BURST}, "db");
+    Service service = service_new(1);
+    recover(predictor, &service);
+    for (int step = 1; step <= 3; step++) {
+        fs_predictor_note_strain(predictor, DB, MEMORY);
+        g_assert_cmpint(advance(predictor, &service)->is_new, ==, step == 3);
+    }
+    g_assert_cmpuint(fs_predictor_outlook(predictor, DB)->causes[0], ==, MEMORY);
+    recover(predictor, &service);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -119,5 +133,7 @@ int main(int argc, char **argv)
     g_test_add_func("/predictor/quick-fault-at-short-steps", test_quick_fault_at_short_steps);
     g_test_add_func("/predictor/brief-jump-hides-no-leak", test_brief_jump_hides_no_leak);
     g_test_add_func("/predictor/missing-values-raise-no-alert", test_missing_values_raise_no_alert);
+    g_test_add_func("/predictor/strain-warns-far-from-the-limit",
+                    test_strain_warns_far_from_the_limit);
     return g_test_run();
 }

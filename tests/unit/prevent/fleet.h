@@ -16,6 +16,7 @@ typedef struct {
     FsWardBounds bounds;
     double limit[FS_RESOURCES], demand[FS_RESOURCES];
     double waiting; /* for a processor */
+    double files;   /* that it keeps reading, and that fill the memory that is left */
     int host;
     FsAlarm alarm;
     bool is_away, refuses, ignores, is_held;
@@ -66,6 +67,8 @@ static inline void fleet_measure(Fleet *fleet, size_t index)
         reading.limit[resource] = machine->limit[resource];
         rates[fs_use_of(resource)] = MIN(machine->demand[resource], machine->limit[resource]);
     }
+    rates[FS_MEMORY_CACHE] = MIN(machine->files, machine->limit[FS_MEMORY] - rates[FS_MEMORY_USED]);
+    rates[FS_PAGE_FAULTS] = 1e4 * (machine->files - rates[FS_MEMORY_CACHE]);
     fs_ward_measure(ward, machine->is_away ? NULL : &reading, rates);
     ward->alarm = machine->alarm;
     ward->may_act = !machine->is_held;

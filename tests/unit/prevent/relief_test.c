@@ -223,6 +223,41 @@ static void the_budget_holds_and_is_shared_when_1000_alarm_together(void)
     g_assert_cmpint(fleet_count(fleet, FS_OVER_BUDGET), <=, 1000 / BUDGET);
 }
 
+static void a_squeezed_cache_gets_memory_before_cpu(void)
+{
+    g_autoptr(Fleet) fleet = fleet_new(1);
+    Machine *machine = fleet->machines;
+    machine->files = 0.7;
+    for (int step = 0; step < FS_WARD_HISTORY; step++) {
+        machine->demand[FS_MEMORY] += 0.01;
+        g_assert_true(machine->demand[FS_MEMORY] > 0.3 || !fs_ward_is_squeezed(fleet->wards));
+        fleet_step(fleet);
+    }
+    g_assert_true(fs_ward_is_squeezed(fleet->wards));
+    starve(machine, FS_CPU);
+    g_assert_cmpint(fleet_await(fleet, FS_GRANT).decision.resource, ==, FS_MEMORY);
+    g_assert_cmpfloat(machine->limit[FS_MEMORY], >, machine->demand[FS_MEMORY] + machine->files);
+}
+
+static void files_that_never_fit_are_no_squeeze(void)
+{
+    g_autoptr(Fleet) fleet = fleet_new(1);
+    fleet->machines->files = 5;
+    for (int step = 0; step < AN_HOUR; step++) {
+        fleet_step(fleet);
+        g_assert_false(fs_ward_is_squeezed(fleet->wards));
+    }
+}
+
+static void memory_that_is_full_from_the_start_is_raised(void)
+{
+    g_autoptr(Fleet) fleet = fleet_new(1);
+    fleet->machines->demand[FS_MEMORY] = 0.95;
+    fleet_run(fleet, AN_HOUR);
+    fleet->machines->alarm = (FsAlarm){.is_judged = true, .is_open = true, .violated = 10};
+    g_assert_cmpint(fleet_await(fleet, FS_GRANT).decision.resource, ==, FS_MEMORY);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -255,5 +290,11 @@ int main(int argc, char **argv)
                     the_budget_holds_and_is_shared_when_1000_alarm_together);
     g_test_add_func("/relief/well-into-an-outage-only-a-lasting-shortage-counts",
                     well_into_an_outage_only_a_lasting_shortage_counts);
+    g_test_add_func("/relief/a-squeezed-cache-gets-memory-before-cpu",
+                    a_squeezed_cache_gets_memory_before_cpu);
+    g_test_add_func("/relief/files-that-never-fit-are-no-squeeze",
+                    files_that_never_fit_are_no_squeeze);
+    g_test_add_func("/relief/memory-that-is-full-from-the-start-is-raised",
+                    memory_that_is_full_from_the_start_is_raised);
     return g_test_run();
 }
