@@ -41,10 +41,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [state, generation, nodes, series, samples, step, from, to, metrics]
+                required: [state, generation, agents, nodes, series, samples, step, from, to, metrics]
                 properties:
                   state: {enum: [loading, empty, ready]}
-                  generation: {type: integer, description: Changes whenever any answer may have}
+                  generation: {type: integer, description: Changes whenever any answer about the fleet may have}
+                  agents: {type: integer, description: How many journals /prevention has}
                   version: {type: string}
                   temporary: {type: boolean, description: The store and its marks go when the server stops}
                   detector: {type: string}
@@ -381,6 +382,73 @@ paths:
                     properties: {size: {type: integer}, values: {$ref: "#/components/schemas/Values"}}
         4XX: {$ref: "#/components/responses/Error"}
 
+  /api/v1/prevention:
+    get:
+      summary: An agent's journal, with the readings of its SLOs
+      description: With no agent, the answer is only an empty `agents`. Times in `first`, `last` and entries are RFC 3339.
+      parameters:
+        - {name: agent, in: query, description: The first by default, schema: {type: string}}
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - {name: points, in: query, description: The most readings of each SLO, schema: {type: integer, default: 1000, minimum: 1, maximum: 4000}}
+        - {name: limit, in: query, description: The most entries; the latest are kept, schema: {type: integer, default: 500, minimum: 1, maximum: 5000}}
+        - {name: target, in: query, description: Only this target's entries, schema: {type: string}}
+        - {name: entry, in: query, description: "All that lies around the entry with this id, whatever `from`, `to`, `limit` and `target` say", schema: {type: integer, minimum: 1}}
+      responses:
+        "200":
+          description: The journal
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [agents]
+                dependentRequired:
+                  agent: [state, interval_seconds, first, last, slos, units, entries, totals]
+                properties:
+                  agents: {type: array, items: {type: string}}
+                  agent: {type: string}
+                  state:
+                    enum: [acting, watching, paused, stopped, silent]
+                    description: "`watching` is a dry run. `silent` did not stop, but no longer writes"
+                  interval_seconds: {type: number}
+                  first: {type: string, description: Of the whole journal}
+                  last: {type: string}
+                  around:
+                    type: object
+                    description: The range that `entry` chose
+                    properties: {from: {type: integer}, to: {type: integer}}
+                  slos:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, unit, targets, readings]
+                      properties:
+                        name: {type: string}
+                        unit: {type: string}
+                        above: {type: number, description: It is violated above this}
+                        below: {type: number, description: Or else below this}
+                        targets: {type: array, items: {type: string}}
+                        readings:
+                          type: array
+                          description: "Pairs of a time and the worst value from then until the next"
+                          items: {type: array, minItems: 2, maxItems: 2, items: {type: [number, "null"]}}
+                  units: {type: array, description: One for each of `slos`, items: {$ref: "#/components/schemas/Metric"}}
+                  entries:
+                    type: array
+                    description: Those that touch the range, oldest first
+                    items: {$ref: "#/components/schemas/Entry"}
+                  totals:
+                    type: object
+                    description: "Of the range, whatever the limit. With `target`, of its entries and those of its SLOs"
+                    required: [entries, prevented, violations, violated_seconds, actions]
+                    properties:
+                      entries: {type: integer}
+                      prevented: {type: integer, description: Predictions that overlap on one SLO count once}
+                      violations: {type: integer}
+                      violated_seconds: {type: integer, description: While any SLO was violated}
+                      actions: {type: integer}
+        4XX: {$ref: "#/components/responses/Error"}
+
   /api/v1/files:
     post:
       summary: Import a table or an archive of up to 1 GiB
@@ -462,6 +530,44 @@ components:
             properties:
               label: {type: string, description: "What follows the number, with any space before it"}
               factor: {type: number, description: What to divide a value by}
+    Entry:
+      type: object
+      description: A field that does not apply is left out
+      required: [id, time, kind]
+      properties:
+        id: {type: integer}
+        time: {type: string}
+        end: {type: string, description: When its outcome was settled}
+        kind:
+          enum: [violation, prediction, diagnosis, action, notice]
+          description: A diagnosis gives the causes of a violation that was not foreseen
+        slo: {type: string}
+        target: {type: string}
+        summary: {type: string}
+        outcome:
+          type: string
+          description: |
+            A prediction: open, prevented, violated or passed. A violation or diagnosis: open or ended.
+            A notice of a lasting trouble: open or recovered. An action: intended, running, done, worked,
+            too little, no effect, hurt, overruled, not applied, refused or failed; or, if it was only
+            proposed, dry run, paused or not ours. Any that the agent's end cut short: interrupted.
+        detail: {type: string, description: More on the outcome}
+        cause: {enum: [fault, workload]}
+        basis: {enum: [model, exhaustion, violation]}
+        metrics: {type: array, items: {type: string}, description: "The causes, strongest first"}
+        seconds_to_violation: {type: number, description: As predicted}
+        lead_seconds: {type: number, description: "To the violation, if it came"}
+        seconds_to_ceiling: {type: number, description: Until growing memory can be raised no further}
+        action: {enum: [scale, shrink, restore, revert, migrate, command]}
+        resource: {enum: [cpu, memory]}
+        before: {type: number, description: "The limit, in cores or bytes"}
+        after: {type: number}
+        host: {type: string}
+        destination: {type: string}
+        evidence:
+          type: object
+          description: "The target's measures and limits at the time: cores, bytes, shares of time, or amounts per second"
+          additionalProperties: {type: number}
     Place:
       type: object
       required: [name, score, nodes, critical]

@@ -19,7 +19,8 @@ static const FsRoute routes[] = {
     {"PUT", "incidents/#/mark", "", FS_SMALL_BODY, fs_api_mark},
     {"DELETE", "incidents/#/mark", "", FS_NO_BODY, fs_api_unmark},
     {"GET", "map", RANGE PLACE " granularity ", FS_NO_BODY, fs_api_map},
-    {"GET", "prevention", " agent from to points limit target ", FS_NO_BODY, fs_api_prevention},
+    {"GET", "prevention", " agent from to points limit target entry ", FS_NO_BODY,
+     fs_api_prevention},
     {"POST", "write", "", FS_SAMPLES_BODY, fs_api_write},
     {"POST", "files", " name ", FS_FILE_BODY, fs_api_files},
 };
