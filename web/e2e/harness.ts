@@ -11,10 +11,13 @@ export interface Server {
   stop(): Promise<void>;
 }
 
+export const { FORESTALL = '../build/forestall' } = process.env;
+
 export async function serve(...args: string[]): Promise<Server> {
-  const { FORESTALL = '../build/forestall', FORESTALL_WEB } = process.env;
+  const { FORESTALL_WEB } = process.env;
+  const listen = args.includes('--listen') ? [] : ['--listen', '127.0.0.1:0'];
   const web = FORESTALL_WEB ? ['--web', FORESTALL_WEB] : [];
-  const child = spawn(FORESTALL, ['serve', ...args, ...web, '--listen', '127.0.0.1:0']);
+  const child = spawn(FORESTALL, ['serve', ...args, ...web, ...listen]);
   const closed = once(child, 'close');
   let [output, errors] = ['', ''];
   child.stderr.on('data', (data) => (errors += data));
@@ -62,7 +65,7 @@ export async function newPage(
 
 /** Waits until every view on screen has its answer and has drawn it. */
 export async function settled(page: Page): Promise<void> {
-  await page.locator('#nodes').waitFor();
+  await page.locator('#nodes, .summary').waitFor();
   await page.evaluate(async () => {
     for (let calm = 0; calm < 3; calm = document.querySelector('[aria-busy=true]') ? 0 : calm + 1) {
       await new Promise(requestAnimationFrame);

@@ -1,18 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { file, folder } from './files';
 import { pointIn, settled } from './harness';
 import { $, after, button, excuse, open, page, param, press, texts, tipAt, useServer, visit } from './session';
 import { spikes, table } from './tables';
-
-const folder = mkdtempSync(join(tmpdir(), 'forestall-e2e-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function file(name: string, text: string): string {
-  writeFileSync(join(folder, name), text);
-  return join(folder, name);
-}
 
 const single = () => file('solo.csv', table(['cpu_percent']));
 

@@ -5,16 +5,18 @@ import './styles/panel.css';
 import './styles/incidents.css';
 import './styles/overview.css';
 import './styles/nodes.css';
+import './styles/prevention.css';
 import { effect } from '@preact/signals';
 import { render } from 'preact';
 import { nodeName } from './lib/names';
 import { App } from './shell/App';
 import { onShortcut } from './shell/keys';
-import { selected } from './state/location';
+import { onPrevention, selected } from './state/location';
 
 effect(() => {
   const node = selected.node.value;
-  document.title = node === null ? 'Forestall' : `${nodeName(node)} · Forestall`;
+  const subject = onPrevention.value ? 'Prevention' : node !== null && nodeName(node);
+  document.title = subject ? `${subject} · Forestall` : 'Forestall';
 });
 addEventListener('keydown', onShortcut);
 render(<App />, document.getElementById('app') ?? document.body);

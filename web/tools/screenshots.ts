@@ -1,21 +1,18 @@
-// Walks through the Bitbrains case study, and takes the pictures of docs/workbench.md.
-// Usage: npm run screenshots -- BITBRAINS
+// Takes the pictures of docs/workbench.md: the demo's prevention page and, given the data, the Bitbrains case study.
+// Usage: npm run screenshots -- [BITBRAINS]
 import type { Page } from 'playwright-core';
-import { dragAcross, launch, loaded, newPage, serve, settled } from '../e2e/harness';
+import { dragAcross, launch, loaded, newPage, serve, settled, type Server } from '../e2e/harness';
 
 const source = process.argv[2];
-if (!source) {
-  console.error('usage: npm run screenshots -- BITBRAINS');
-  process.exit(2);
-}
 
 const day = (date: number) => Date.UTC(2013, 7, date, -2) / 1000;
 const WEEK = `granularity=hour&range=${day(7)}_${day(15)}`;
 
 const ROW = '.node-row[aria-current=true]';
 
-const server = await loaded(await serve(source));
 const browser = await launch();
+
+let server: Server;
 
 async function shoot(
   name: string,
@@ -35,7 +32,14 @@ async function shoot(
 
 const click = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).first().click();
 
-try {
+async function shootPrevention() {
+  await shoot('workbench-prevention', 'page=prevention', 'light', async (page) => {
+    await page.locator('.mark.is-prediction button').nth(3).click();
+    return undefined;
+  });
+}
+
+async function shootCaseStudy() {
   await shoot('workbench', '', 'light', async (page) => void (await page.locator('.incident').first().click()));
   await shoot('workbench-week', `${WEEK}&chart=areas`, 'dark', async () => 'main');
   await shoot('workbench-surge', `${WEEK}&node=96`, 'light', async () => ROW);
@@ -49,7 +53,16 @@ try {
     await page.locator('.outliers button').first().click();
     return '#map';
   });
+}
+
+async function whileServing(argument: string, walk: () => Promise<void>) {
+  server = await loaded(await serve(argument));
+  await walk().finally(server.stop);
+}
+
+try {
+  await whileServing('--demo', shootPrevention);
+  if (source) await whileServing(source, shootCaseStudy);
 } finally {
   await browser.close();
-  await server.stop();
 }

@@ -18,8 +18,19 @@ export function refresh(): void {
   epoch.value++;
 }
 
-/** Loads whenever the content of `key` changes, and cancels the request before. A null key empties it. */
-export function resource<K, T>(key: () => K | null, load: (key: K, get: Get) => Promise<T>): Resource<T> {
+let unanswered = 0;
+
+export const isAsking = (): boolean => unanswered > 0;
+
+/**
+ * Loads whenever the content of `key` changes, and cancels the request before. A null key empties it.
+ * A change of `pulse` loads it again too, but without counting as `loading`.
+ */
+export function resource<K, T>(
+  key: () => K | null,
+  load: (key: K, get: Get) => Promise<T>,
+  pulse?: ReadonlySignal<unknown>,
+): Resource<T> {
   const data = signal<T | null>(null);
   const loading = signal(false);
   const error = signal<string | null>(null);
@@ -30,23 +41,25 @@ export function resource<K, T>(key: () => K | null, load: (key: K, get: Get) => 
       error.value = failure;
       loading.value = false;
     });
+  const unlessSame = (answer: T) => (JSON.stringify(answer) === JSON.stringify(data.peek()) ? data.peek() : answer);
 
+  let lastPulse = pulse?.peek();
   effect(() => {
     const [wanted] = JSON.parse(text.value) as [K | null];
+    const quiet = pulse?.value !== lastPulse && data.peek() !== null;
+    lastPulse = pulse?.value;
     if (wanted === null) return settle(null, null);
     const abort = new AbortController();
     const { signal } = abort;
-    loading.value = true;
-    untracked(() => load(wanted, (path, query) => request(path, query, { signal }))).then(
-      (answer) => signal.aborted || settle(answer, null),
-      (failure) => signal.aborted || settle(data.peek(), messageOf(failure)),
-    );
+    if (!quiet) loading.value = true;
+    unanswered++;
+    untracked(() => load(wanted, (path, query) => request(path, query, { signal })))
+      .then(
+        (answer) => signal.aborted || settle(quiet ? unlessSame(answer) : answer, null),
+        (failure) => signal.aborted || settle(data.peek(), messageOf(failure)),
+      )
+      .finally(() => unanswered--);
     return () => abort.abort();
   });
   return { data, loading, error };
-}
-
-/** The resource of a single request. */
-export function endpoint<T>(path: string, query: () => Query | null): Resource<T> {
-  return resource(query, (wanted, get) => get<T>(path, wanted));
 }

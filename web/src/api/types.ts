@@ -31,6 +31,7 @@ export interface Metric {
 export interface Fleet extends Span {
   state: 'loading' | 'empty' | 'ready';
   generation: number;
+  agents: number;
   temporary?: boolean;
   nodes: number;
   samples: number;

@@ -10,7 +10,7 @@ const two = (part: number) => String(part).padStart(2, '0');
 
 export const formatDay = (time: number): string => `${date(time).getDate()} ${MONTHS[date(time).getMonth()]}`;
 
-function formatClock(time: number, seconds = false): string {
+export function formatClock(time: number, seconds = false): string {
   const at = date(time);
   return `${two(at.getHours())}:${two(at.getMinutes())}${seconds ? `:${two(at.getSeconds())}` : ''}`;
 }

@@ -7,7 +7,7 @@ const PITCH = 7;
 const NARROWEST = 3;
 
 /** Hatches the times when no metric has a value, which would otherwise look like a node at the mean. */
-export function drawGaps(pen: Pen, xs: number[], traces: Trace[], top: number, height: number): void {
+export function drawGaps(pen: Pen, xs: number[], traces: Pick<Trace, 'mean'>[], top: number, height: number): void {
   const missing = xs.slice(1).map((_, i) => (traces.every(({ mean }) => mean[i] === null) ? 1 : null));
   eachRun(missing, (first, last) => {
     const [left = 0, right = 0] = [xs[first], xs[last + 1]];

@@ -1,6 +1,7 @@
 import { useComputed } from '@preact/signals';
 import { access } from '../api/client';
-import { fleet } from '../state/data';
+import { fleet } from '../state/fleet';
+import { onPrevention } from '../state/location';
 import { Failure } from '../ui/Panel';
 import { Tooltip } from '../ui/Tooltip';
 import { EvidenceView } from '../views/evidence/EvidenceView';
@@ -8,7 +9,9 @@ import { FleetView } from '../views/fleet/FleetView';
 import { IncidentList } from '../views/incidents/IncidentList';
 import { MapView } from '../views/map/MapView';
 import { NodesView } from '../views/nodes/NodesView';
+import { PreventionPage } from '../views/prevention/PreventionPage';
 import { TimelineView } from '../views/timeline/TimelineView';
+import { FleetTools } from './FleetTools';
 import { Gate, TokenGate } from './Gate';
 import { Legend } from './Legend';
 import { Notice } from './Notice';
@@ -19,7 +22,9 @@ import { Upload } from './Upload';
 function Workbench() {
   return (
     <div class="workbench">
-      <TopBar />
+      <TopBar>
+        <FleetTools />
+      </TopBar>
       <IncidentList />
       <main>
         <div class="overview">
@@ -43,6 +48,7 @@ function Page() {
   const state = useComputed(() => fleet.data.value?.state).value;
   const error = fleet.error.value;
   if (access.value !== 'open') return <TokenGate refused={access.value === 'refused'} />;
+  if (state && onPrevention.value) return <PreventionPage />;
   if (state === 'ready') return <Workbench />;
   if (error) {
     return (

@@ -22,7 +22,7 @@ export function openIncident(incident: Incident, how: 'push' | 'replace' = 'push
 }
 
 export function clearSelection(): void {
-  select(parseSelection(''));
+  select({ ...parseSelection(''), page: selected.page.value });
 }
 
 export function closeIncident(): void {

@@ -1,27 +1,24 @@
 // What the server is asked, for the selection.
 import { computed, effect, signal } from '@preact/signals';
-import { endpoint, refresh, resource } from '../api/resource';
+import { resource, type Get } from '../api/resource';
 import type * as api from '../api/types';
+import type { Query } from '../lib/query';
 import { overlap } from '../lib/time';
 import { magnification } from '../lib/warp';
-import { selected } from './location';
+import { fleet, storeVersion } from './fleet';
+import { onPrevention, selected } from './location';
 import { mostPoints, POINT_LIMIT } from './widths';
 
 export const PAGE_SIZE = 5;
 export const INCIDENT_PAGE = 15;
 /** Left to itself, the timeline takes bars wide enough to point at. */
 const MOST_BARS = 200;
-const POLL_MS = 400;
 
-export const fleet = endpoint<api.Fleet>('fleet', () => ({}));
+/** A resource that follows the store as it changes. */
+const live = <K, T>(key: () => K | null, load: (key: K, get: Get) => Promise<T>) => resource(key, load, storeVersion);
+const endpoint = <T>(path: string, query: () => Query | null) => live(query, (wanted, get) => get<T>(path, wanted));
 
-effect(() => {
-  if (fleet.data.value?.state !== 'loading') return;
-  const timer = setTimeout(refresh, POLL_MS);
-  return () => clearTimeout(timer);
-});
-
-const ready = computed(() => fleet.data.value?.state === 'ready');
+const ready = computed(() => fleet.data.value?.state === 'ready' && !onPrevention.value);
 const whenReady =
   <K>(key: () => K | null) =>
   () =>
@@ -51,7 +48,7 @@ export interface NodeRow {
 }
 
 // One resource, so that cards, calendars and rows change together. It costs the most, so it starts first.
-export const nodes = resource(
+export const nodes = live(
   whenReady(() => {
     const points = mostPoints.rows.value;
     if (points === null) return null;
@@ -98,7 +95,7 @@ export const incidents = endpoint<api.Incidents>(
   whenReady(() => ({ ...incidentFilter.value, limit: incidentLimit.value })),
 );
 
-export const evidence = resource(
+export const evidence = live(
   whenReady(() => {
     const [id, points] = [selected.incident.value, mostPoints.evidence.value];
     return id !== null && points !== null ? { id, points } : null;
@@ -122,12 +119,19 @@ export const timeline = endpoint<api.Timeline>(
 
 /** The map costs the most, so it is asked for only while it is on screen, and after the other views. */
 export const mapVisible = signal(false);
-const mapQuery = signal<ReturnType<typeof shown> | null>(null);
+export const mapQuery = signal<ReturnType<typeof shown> | null>(null);
+const mapVersion = signal('');
 effect(() => {
   const query = { ...shown(), ...place(), granularity: selected.granularity.value };
-  if (ready.value && mapVisible.value && nodes.data.value && !nodes.loading.value) mapQuery.value = query;
+  if (!ready.value || !mapVisible.value || !nodes.data.value || nodes.loading.value) return;
+  mapQuery.value = query;
+  mapVersion.value = storeVersion.value;
 });
-export const nodeMap = endpoint<api.NodeMap>('map', () => mapQuery.value);
+export const nodeMap = resource(
+  () => mapQuery.value,
+  (query, get) => get<api.NodeMap>('map', query),
+  mapVersion,
+);
 
 export const mapLines = endpoint<api.Series>(
   'series',

@@ -1,4 +1,4 @@
-import { batch, signal, type Signal } from '@preact/signals';
+import { batch, computed, signal, type Signal } from '@preact/signals';
 import { formatSelection, parseSelection, type Selection } from './selection';
 
 type Signals = { [K in keyof Selection]: Signal<Selection[K]> };
@@ -7,6 +7,8 @@ type Signals = { [K in keyof Selection]: Signal<Selection[K]> };
 export const selected = Object.fromEntries(
   Object.entries(parseSelection(location.search)).map(([key, value]) => [key, signal(value)]),
 ) as Signals;
+
+export const onPrevention = computed(() => selected.page.value === 'prevention');
 
 function follow(): void {
   batch(() => {

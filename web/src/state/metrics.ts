@@ -1,6 +1,6 @@
 import { computed } from '@preact/signals';
 import { shortNames } from '../lib/names';
-import { fleet } from './data';
+import { fleet } from './fleet';
 
 export const SILENT = '(silent)';
 

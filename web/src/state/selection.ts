@@ -43,6 +43,14 @@ function choice<const T extends string>(first: T, ...others: T[]): Field<T> {
 }
 
 const FIELDS = {
+  /** `auto` is the fleet, unless the server has only agents. */
+  page: choice('auto', 'fleet', 'prevention'),
+  agent: name,
+  entry: whole,
+  target: name,
+  kind: choice('any', 'violation', 'prediction', 'action', 'notice'),
+  /** What the prevention page is zoomed to. An agent's journal need not cover the fleet's time. */
+  during: span,
   incident: whole,
   node: name,
   metric: name,

@@ -9,6 +9,7 @@ export const mostPoints = {
   timeline: signal<number | null>(null),
   evidence: signal<number | null>(null),
   mapLines: signal<number | null>(null),
+  slos: signal<number | null>(null),
 };
 
 /** What the API takes at most. */

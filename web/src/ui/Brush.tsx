@@ -18,10 +18,12 @@ interface Props {
   onResize?: (share: number) => void;
   /** Takes over a click, which otherwise clears the brush. */
   onPick?: (time: number) => void;
+  /** For a view that has keys of its own for this. */
+  pointerOnly?: boolean;
 }
 
 /** Chooses a span of time by dragging, or with the arrow keys. */
-export function Brush({ label, scale, span, grain, onBrush, onResize, onPick }: Props) {
+export function Brush({ label, scale, span, grain, onBrush, onResize, onPick, pointerOnly }: Props) {
   const [live, setLive] = useState<Extent | null>(null);
   const width = scale.pieces.at(-1)?.right ?? 0;
   const settled: Extent | null = span && [scale.x(span.from), scale.x(span.to)];
@@ -67,7 +69,8 @@ export function Brush({ label, scale, span, grain, onBrush, onResize, onPick }: 
   return (
     <div
       class="brush"
-      tabIndex={0}
+      tabIndex={pointerOnly ? undefined : 0}
+      aria-hidden={pointerOnly}
       role="application"
       aria-label={`${label}: ${span ? formatSpan(span) : 'none'}. Arrow keys move it, and with Shift resize it.`}
       onPointerDown={onPress}

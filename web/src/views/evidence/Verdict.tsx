@@ -3,7 +3,7 @@ import { messageOf, request } from '../../api/client';
 import { refresh } from '../../api/resource';
 import type { Incident, Mark } from '../../api/types';
 import { plural } from '../../lib/units';
-import { fleet } from '../../state/data';
+import { fleet } from '../../state/fleet';
 import { select } from '../../state/location';
 
 /** Marks an incident as expected or real, and says what that did. */

@@ -1,4 +1,3 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Incident } from '../../api/types';
 import { nodeName, placeName } from '../../lib/names';
 import { formatMoment } from '../../lib/time';
@@ -8,6 +7,7 @@ import { INCIDENT_PAGE, incidentLimit, incidents } from '../../state/data';
 import { select, selected } from '../../state/location';
 import { Chip, Dropdown } from '../../ui/controls';
 import { Empty, Panel } from '../../ui/Panel';
+import { useInSight } from '../../ui/useInSight';
 import { Badges } from './Badges';
 import { Sentence } from './Sentence';
 import { Sketch } from './Sketch';
@@ -20,10 +20,7 @@ const HELP = [
 ];
 
 function Item({ incident, open }: { incident: Incident; open: boolean }) {
-  const item = useRef<HTMLLIElement>(null);
-  useLayoutEffect(() => {
-    if (open) item.current?.scrollIntoView({ block: 'nearest' });
-  }, [open]);
+  const item = useInSight<HTMLLIElement>(open);
   const others = selected.event.value === null ? (incident.event_nodes ?? 0) - 1 : 0;
   return (
     <li ref={item}>

@@ -3,7 +3,7 @@ import type { NodeMap } from '../../api/types';
 import { nodeName } from '../../lib/names';
 import { plural } from '../../lib/units';
 import { selectNode } from '../../state/actions';
-import { mapVisible, nodeMap } from '../../state/data';
+import { mapQuery, mapVisible, nodeMap } from '../../state/data';
 import { selected } from '../../state/location';
 import { reportWidth } from '../../state/widths';
 import { Segmented, Swatch } from '../../ui/controls';
@@ -60,7 +60,7 @@ export function MapView() {
       {map?.nodes.length === 0 && <Empty title="Nothing to map">{map.note ?? 'Choose a wider time or place.'}</Empty>}
       {!!map?.nodes.length && (
         <div class="map-body">
-          <Zoomable class="map-plot" subject={`${map.nodes.length} ${map.nodes[0]?.x}`}>
+          <Zoomable class="map-plot" subject={JSON.stringify(mapQuery.value)}>
             {(size, view) => <MapPlot {...{ map, size, view }} />}
           </Zoomable>
           <Outliers map={map} />

@@ -5,6 +5,7 @@ import { formatDuration, formatSpan, pointSpan } from '../../lib/time';
 import { formatValue } from '../../lib/units';
 import type { View } from '../../lib/zoom';
 import { pixelRounder, type Pen } from '../../marks/paths';
+import { narrowed } from '../../state/data';
 import { palette } from '../../state/theme';
 import { Canvas } from '../../ui/Canvas';
 import { Slider } from '../../ui/controls';
@@ -82,7 +83,7 @@ function Cells({ calendar, node, columns, size, view, panBy }: CellsProps) {
 
 /** A node's scores, wrapped into rows. At the right row length, a period lines up into columns. */
 export function CalendarPlot({ calendar, node }: { calendar: Calendar; node: string }) {
-  const subject = [node, calendar.start, calendar.width, calendar.count].join();
+  const subject = [node, calendar.start, calendar.width, narrowed.value?.to].join();
   const [chosen, setChosen] = useStateOf<number | null>(subject, null);
   const columns = Math.min(chosen ?? startingRow(calendar), longestRow(calendar));
   const length = formatDuration(columns * calendar.width);
