@@ -34,11 +34,9 @@ const MEASURES = new Map<string, [label: string, unit: Scaled]>([
   ['net_out', ['Network out', FLOW]],
 ]);
 
-const singular = (text: string) => text.replace(/(^| )1 cores/g, (one) => one.slice(0, -1));
-
 export function measureOf(name: string): { label: string; format: (value?: number) => string } {
   const [label, unit] = MEASURES.get(name) ?? [name, UNITLESS];
-  return { label, format: (value) => singular(formatValue(value, unit)) };
+  return { label, format: (value) => formatValue(value, unit).replace(/^1 cores/, '1 core') };
 }
 
 export const limitOf = ({ resource }: Entry) => measureOf(resource === 'cpu' ? 'cpu_limit' : 'mem_limit');
@@ -62,7 +60,7 @@ export const titleOf = (entry: Entry): string =>
 
 /** The summary, with a leading measure in words. */
 export const sentenceOf = ({ summary = '' }: Entry): string =>
-  capitalise(singular(summary).replace(/^\w+/, (word) => measureOf(word).label));
+  capitalise(summary.replace(/^\w+/, (word) => measureOf(word).label));
 
 const FAILED = ['no effect', 'hurt', 'not applied', 'refused', 'failed'];
 const WITHHELD = ['dry run', 'paused', 'not ours'];

@@ -40,7 +40,7 @@ export const zoneName = (): string => Intl.DateTimeFormat().resolvedOptions().ti
 /** About `count` round times in the span. Midnights are named by their day. */
 export function timeTicks({ from, to }: Span, count: number): { time: number; label: string }[] {
   const times = scaleTime([date(from), date(to)], [0, 1])
-    .ticks(count)
+    .ticks(Math.min(count, to - from))
     .map((tick) => tick.getTime() / 1000);
   const seconds = times.some((time) => time % 60 !== 0);
   return times.map((time) => ({

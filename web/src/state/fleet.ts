@@ -28,8 +28,10 @@ export const fleet: Resource<Fleet> = resource(
 
 /** The generation alone would miss a server that came back with another store. */
 export const storeVersion = computed(() => {
+  // A recovery ends an error, which is what makes this count it.
   void fleet.error.value;
-  return JSON.stringify([fleet.data.value, recoveries]);
+  const { generation, samples } = fleet.data.value ?? {};
+  return [generation, samples, recoveries].join();
 });
 
 function poll(): void {

@@ -87,7 +87,8 @@ export function JournalList() {
   const data = journal.data.value;
   const [held, total] = [data?.entries.length ?? 0, data?.totals.entries ?? 0];
   const count = listed.value.length;
-  const subtitle = data && `${formatCount(count)}${count < total ? ` of ${formatCount(total)}` : ''}, newest first`;
+  const subtitle =
+    count > 0 && `${formatCount(count)}${count < total ? ` of ${formatCount(total)}` : ''}, newest first`;
   return (
     <Panel id="journal" title="Journal" subtitle={subtitle} help={HELP} source={journal}>
       <Filters targets={data?.targets ?? []} />

@@ -102,7 +102,11 @@ function Plot({ data }: { data: JournalView }) {
         {[...new Set([...troubled, ...data.slos])].map((slo) => (
           <SloRow key={slo.name} {...{ slo, data, chosen }} entries={bySlo.get(slo.name) ?? []} />
         ))}
-        {!data.slos.length && <Empty title="No SLO to show">None of this agent’s SLOs covers that.</Empty>}
+        {!data.slos.length && (
+          <Empty title="No SLO to show">
+            {only === null ? 'They appear once the agent has run.' : 'None covers this target.'}
+          </Empty>
+        )}
       </div>
       <div class="time-axis">
         <Measured class="chart">
