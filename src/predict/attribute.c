@@ -18,7 +18,7 @@ enum {
 };
 
 #define FULL 0.9F /* queues grow and caches shrink before the limit itself */
-#define FILLING 0.75F
+#define FILLING 0.7F
 #define STEP_LIKE 0.7F      /* the mean of an excursion over its last level; a ramp has 0.5 */
 #define ERRORS_TO_PASS 4.0F /* a burst lifts the median by about that */
 #define TRUST_NEAR_BRINK 0.25F
