@@ -28,8 +28,10 @@ static bool add_usual(FsPull *pull, const FsUsualQuery *usual, int64_t from, int
         return true;
     g_autofree char *placing = fs_label_rules_placing(&pull->options->labels);
     bool is_placed_by_pod = strstr(usual->node, "pod") && !pull->options->labels.cluster;
-    GString *kept = g_string_new(usual->node), *pattern = g_string_new(usual->expression);
-    g_string_append_printf(kept, ",%s", placing);
+    GString *kept = g_string_new(placing), *pattern = g_string_new(usual->expression);
+    /* Beside a chosen node label, it would give each machine's metrics names of their own. */
+    if (!pull->options->labels.node || !g_str_equal(usual->node, "instance"))
+        g_string_prepend(g_string_prepend_c(kept, ','), usual->node);
     if (is_placed_by_pod)
         g_string_replace(kept, ",job", "", 1);
     g_string_replace(pattern, "$BY", kept->str, 0);
@@ -79,7 +81,6 @@ static bool note_extent(FsLabel *labels G_GNUC_UNUSED, size_t label_count G_GNUC
     for (size_t i = 0; i < count; i++) {
         found->first = MIN(found->first, fs_time_seconds(times[i]));
         found->last = MAX(found->last, fs_time_seconds(times[i]));
-
         found->latest = values[i];
     }
     g_free(times);
