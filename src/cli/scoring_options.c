@@ -98,6 +98,9 @@ static bool read_times(const Arguments *given, FsScoringSetup *setup, GError **e
     if (!reports && (given->from || given->to) && !setup->urls)
         return fs_fail(error, FS_ERROR_USAGE,
                        "--from and --to are for a Prometheus URL here; files are read whole");
+    if (setup->needs_no_source && given->to)
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "serve follows a URL up to the present; for --to, import it first");
     setup->pull_to = MIN(fs_time_seconds(to), g_get_real_time() / G_USEC_PER_SEC);
     setup->pull_from =
         fs_pulling_start(given->from ? fs_time_seconds(from) : INT64_MIN, setup->pull_to, reports);

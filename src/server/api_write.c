@@ -8,8 +8,9 @@ static bool check_form(const FsCall *call, GError **error)
     const char *schema = strstr(type, "proto=");
     schema = schema ? schema + strlen("proto=") : "prometheus.writerequest";
     schema += *schema == '"';
+    g_autofree char *name = g_strndup(schema, strcspn(schema, "\"; \t"));
     if (!g_str_has_prefix(type, "application/x-protobuf") ||
-        !g_str_has_prefix(schema, "prometheus.writerequest"))
+        !g_str_equal(name, "prometheus.writerequest"))
         return fs_refuse(
             error, 415,
             "this takes remote write 1.0: application/x-protobuf;proto=prometheus.WriteRequest");
