@@ -189,6 +189,20 @@ static GHashTable *matters_of(const FsPager *pager, const FsSnapshot *snapshot, 
     return matters;
 }
 
+/* Its trouble goes on, so its last words must not read as a recovery. */
+static void note_if_folded(const FsPager *pager, Page *page, const FsCatalogue *catalogue)
+{
+    for (size_t i = 0; i < catalogue->incidents->len; i++) {
+        const FsStoredIncident *stored = fs_catalogue_incident(catalogue, i)->stored;
+        const FsIncident *incident = &stored->incident;
+        if (stored->id != page->id || !incident->event || incident->event == page->id)
+            continue;
+        g_free(page->summary);
+        page->summary = g_strdup_printf("now part of one event on %u nodes", incident->event_nodes);
+        fire(pager, page, incident->start, false);
+    }
+}
+
 static void review(FsPager *pager, const FsSnapshot *snapshot, bool is_history)
 {
     int64_t now = g_get_real_time() / G_USEC_PER_SEC;
@@ -201,8 +215,10 @@ static void review(FsPager *pager, const FsSnapshot *snapshot, bool is_history)
         attend(pager, (int64_t)GPOINTER_TO_SIZE(id), *(Matter *)matter, now, is_history);
     g_hash_table_iter_init(&each, pager->pages);
     for (Page *page; g_hash_table_iter_next(&each, NULL, (void **)&page);) {
-        if (!page->is_seen && page->state == FIRING)
+        if (!page->is_seen && page->state == FIRING) {
+            note_if_folded(pager, page, snapshot->catalogue);
             resolve(pager, page);
+        }
         if (page->is_seen)
             page->is_seen = false;
         else
