@@ -167,7 +167,7 @@ static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *l
     int64_t size = (int64_t)g_mapped_file_get_length(file);
     g_autoptr(GArray) runs = g_array_new(false, true, sizeof(Run)),
                       records = g_array_new(false, false, sizeof(FsWire));
-    for (int64_t offset = MIN(place->offset, reader->named.offset); offset<size && * left> 0;) {
+    for (int64_t offset = MIN(place->offset, reader->named.offset); *left > 0 && offset < size;) {
         FsWire record = {0};
         Soundness soundness = open_record(start + offset, start + size, &record);
         if (soundness == TORN)

@@ -10,7 +10,6 @@ typedef struct {
     char *const *urls; /* or NULL */
     const FsPullOptions *pull;
     int64_t from; /* where their history begins */
-
 } FsLiveOptions;
 
 typedef struct FsLive FsLive;

@@ -25,7 +25,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsNamer, fs_namer_free)
 
 /* `metric` stands in for __name__ unless it is NULL. Sorts the labels. The name lasts until the
  * next call. */
-FsSeriesName fs_namer_name(FsNamer *namer, const char *metric, FsLabel *labels, size_t count);
+FsSeriesName fs_namer_name(FsNamer *namer, const char *metric, FsLabel *all, size_t count);
 
 /* Forgets the nodes that it has not named since the last call. */
 void fs_namer_age(FsNamer *namer);

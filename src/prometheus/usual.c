@@ -75,5 +75,5 @@ const FsUsualQuery fs_usual_queries[] = {
     {"disk_written_bytes_per_s", "libvirt_domain_block_stats_write_bytes_total", SUMMED, VM},
     {"network_in_bytes_per_s", "libvirt_domain_interface_stats_receive_bytes_total", SUMMED, VM},
     {"network_out_bytes_per_s", "libvirt_domain_interface_stats_transmit_bytes_total", SUMMED, VM},
-    {NULL},
+    {0},
 };
