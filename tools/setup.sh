@@ -9,7 +9,8 @@ declare -A groups=(
              libvirt-dev libcurl4-gnutls-dev libinih-dev libsnappy-dev libxxhash-dev nodejs npm"
     [test]="python3-pytest python3-pytest-xdist python3-numpy python3-pandas python3-yaml
             python3-jsonschema openssl chromium libvirt-daemon libvirt-clients qemu-system-x86
-            busybox-static curl prometheus"
+            busybox-static curl prometheus prometheus-node-exporter prometheus-alertmanager
+            victoria-metrics"
     [lint]="clang-format clang-tidy jq shellcheck flake8 mypy python3-numpy"
     [bench]="time python3-numpy python3-pandas python3-statsmodels python3-sklearn
              python3-matplotlib chromium postgresql libvirt-daemon libvirt-clients qemu-system-x86
