@@ -48,6 +48,16 @@ paths:
                   agents: {type: integer, description: How many journals /prevention has}
                   version: {type: string}
                   temporary: {type: boolean, description: The store and its marks go when the server stops}
+                  live:
+                    type: object
+                    description: Present if the server follows a Prometheus, or has had remote write. Counts are since it started
+                    required: [series, waiting, over_cap, refused]
+                    properties:
+                      series: {type: integer, description: Those that remote write has sent lately}
+                      waiting: {type: integer, description: Samples that are on disk and yet to be scored}
+                      over_cap: {type: integer, description: Samples of series beyond --max-series}
+                      refused: {type: integer, description: Samples that were invalid or untimely}
+                      problem: {type: string, description: "What holds samples up, if anything"}
                   detector: {type: string}
                   nodes: {type: integer}
                   series: {type: integer}
@@ -469,6 +479,19 @@ paths:
                   samples: {type: integer, description: Those that were new or different}
                   notes: {type: array, items: {type: string}, description: What was skipped}
         4XX: {$ref: "#/components/responses/Error"}
+
+  /api/v1/write:
+    post:
+      summary: Take Prometheus remote write 1.0
+      description: A WriteRequest of up to 32 MiB in snappy's block format. Sending one again changes nothing.
+      requestBody:
+        content: {application/x-protobuf: {}}
+      responses:
+        "204": {description: The samples are on disk}
+        "400": {$ref: "#/components/responses/Error", description: "The body is malformed; or some samples were refused, and the rest are on disk"}
+        "415": {$ref: "#/components/responses/Error", description: Another schema or encoding}
+        4XX: {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error", description: "Send it again: there is no room, or the server is loading or has no --db"}
 
 components:
   securitySchemes:
