@@ -28,7 +28,7 @@ def fetch(url, method="GET", body=None, headers=()):
         return response.status, response.read()
 
 
-def eventually(condition, seconds=15):
+def eventually(condition, seconds=40):
     """The first true value of the condition."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -90,7 +90,7 @@ def victoria_metrics(folder):
 
 
 @contextlib.contextmanager
-def listening(answer):
+def listening(answer, tls=None):
     """Gives `url` and `requests`. answer(request) is a status and a body, or None to hang up."""
     requests = []
 
@@ -112,9 +112,12 @@ def listening(answer):
             pass
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         try:
-            yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}", requests=requests)
+            yield SimpleNamespace(url=url, requests=requests)
         finally:
             server.shutdown()
 

@@ -2,6 +2,8 @@
 
 import base64
 import json
+import ssl
+import subprocess
 import time
 from datetime import datetime, timezone
 
@@ -196,6 +198,19 @@ def test_credentials_prefix_and_tenant(forestall, prometheus, tmp_path, user, op
     assert seen == {("/mimir/api/v1/", sent, "blue")}
     assert all(SECRET not in result.stdout + result.stderr for result in results)
     assert SECRET.encode() not in (tmp_path / "fleet.db").read_bytes()
+
+
+def test_a_certificate_is_trusted_only_with_its_authority(forestall, prometheus, tmp_path):
+    certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=a"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
+    subprocess.run([*make.split(), *names], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with listening(lambda request: forward(request, prometheus), tls) as proxy:
+        scan = ["scan", proxy.url, *LAST_HOUR, "--metric", "cpu_percent"]
+        assert "certificate" in forestall(*scan, check=False).stderr and not proxy.requests
+        assert "has 8 series" in forestall(*scan, "--prometheus-ca-file", certificate).stderr
 
 
 def test_a_url_that_cannot_be_used_is_not_repeated(forestall):
