@@ -157,6 +157,9 @@ FsSeriesName fs_namer_name(FsNamer *namer, const char *metric, FsLabel *all, siz
     FsLabel node = take(labels, rules->node, node_labels);
     const char *datacenter = take(labels, rules->datacenter, datacenter_labels).value;
     bool is_pod = g_str_equal(node.name, "pod");
+    /* Two Kubernetes clusters may each have a pod of this name. */
+    if (is_pod && !*datacenter && !rules->cluster && !rules->datacenter)
+        datacenter = take(labels, "cluster", NULL).value;
     g_string_assign(namer->node, node.value);
     if (is_pod)
         name_pod(namer, labels, node.value);

@@ -47,6 +47,7 @@ def test_labels_give_the_node_its_place_and_the_metric(forestall, server, db):
         series("reads", sample, instance="a", job="web", dc="ams", device='s"da'),
         series("reads", sample, instance="a", job="web", dc="fra"),
         series("reads", sample, namespace="shop", pod="db-0"),
+        series("reads", sample, namespace="shop", pod="db-0", cluster="east"),
         series("reads", sample),
     )
     rows = exported(forestall, db)
@@ -54,6 +55,7 @@ def test_labels_give_the_node_its_place_and_the_metric(forestall, server, db):
         ("ams", "web", "a", r'reads{device="s\"da"}'),
         ("fra", "web", "fra/web/a", "reads"),
         ("", "shop/db", "shop/db-0", "reads"),
+        ("east", "shop/db", "east/shop/db/shop/db-0", "reads"),
         ("", "", "all", "reads"),
     }
     assert {(row["timestamp"], row["value"]) for row in rows} == set(sample)
