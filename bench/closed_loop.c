@@ -60,7 +60,7 @@ static void run(const char *path, FsApplication *application, int scheme, Sums *
     g_autoptr(FsAgentConfig) config = configure(application, scheme);
     g_autoptr(FsJournal) journal = fs_journal_open(path, FS_JOURNAL_SCRATCH, NULL);
     g_autoptr(FsAgent) agent =
-        fs_agent_new(&(FsAgentOptions){config, &backends, journal, true, NULL}, 0, NULL);
+        fs_agent_new(&(FsAgentOptions){config, &backends, journal, .acts = true}, 0, NULL);
     double limits[FS_MOST_PARTS * FS_RESOURCES] = {0}, step = config->policy.interval;
     while (application->time < MIN(fs_application_duration(application), 4 * 3600)) {
         FsSloReading reading = {0, NULL};

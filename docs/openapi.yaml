@@ -493,6 +493,25 @@ paths:
         4XX: {$ref: "#/components/responses/Error"}
         "503": {$ref: "#/components/responses/Error", description: "Send it again: there is no room, or the server is loading or has no --db"}
 
+/api/v1/journal:
+    post:
+      summary: Take the latest part of an agent's journal
+      description: For agents of the same release. The body's format is not public.
+      requestBody:
+        content: {application/octet-stream: {}}
+      responses:
+        "200":
+          description: It is on disk
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [reached]
+                properties:
+                  reached: {type: integer, description: "The time up to which the copy is whole, in milliseconds"}
+        4XX: {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error", description: The server has no --db}
+
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}

@@ -1,1 +1,1 @@
-add_layer(agent USES fs_config fs_prevent fs_remote fs_report)
+add_layer(agent USES fs_config fs_notify fs_prevent fs_prometheus fs_report)

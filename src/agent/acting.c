@@ -75,7 +75,9 @@ static int64_t announce(FsAgent *agent, const FsDecision *decision)
         entry.after = decision->kind == FS_LAST_RESORT ? NAN : decision->after;
         entry.destination = decision->host;
     }
-    return fs_agent_record(agent, &entry);
+    int64_t id = fs_agent_record(agent, &entry);
+    fs_agent_alert_of_notice(agent, target_of(agent, decision), decision->kind, &entry, id);
+    return id;
 }
 
 static bool apply(FsTarget *target, const FsDecision *action, GError **error)

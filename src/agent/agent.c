@@ -157,4 +157,5 @@ void fs_agent_step(FsAgent *agent, double now, double wall, const FsSloReading *
     fs_policy_decide(&agent->policy, agent->now, rooms, decisions);
     fs_agent_carry_out(agent, decisions);
     save_now_and_then(agent);
+    fs_agent_tell_of_step(agent, readings);
 }

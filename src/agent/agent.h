@@ -4,6 +4,7 @@
 
 #include "agent/backends.h"
 #include "agent/gauge.h"
+#include "agent/uplink.h"
 #include "journal/journal.h"
 
 /* The operator's word, kept in the journal. */
@@ -16,6 +17,8 @@ typedef struct {
     FsJournal *journal;
     bool acts;
     void (*tell)(const char *line); /* gets each entry as it is made; or NULL */
+    FsNotifier *notifier;           /* or NULL, like the next */
+    FsUplink *uplink;
 } FsAgentOptions;
 
 typedef struct FsAgent FsAgent;

@@ -5,6 +5,7 @@
 
 #include "agent/gauge.h"
 #include "agent/survey.h"
+#include "agent/uplink.h"
 #include "agent/words.h"
 #include "hosts/libvirt_hosts.h"
 #include "journal/journal.h"
@@ -162,6 +163,9 @@ size_t fs_agent_check(const FsAgentConfig *config, const FsBackends *backends, F
     g_autoptr(GString) remarks = g_string_new(NULL);
     Check check = {config, backends, remarks, 0};
     check_state(&check);
+    g_autoptr(GError) error = NULL;
+    if (config->server.url && !fs_uplink_check(&config->server, &error))
+        remark(&check, true, "[server]", error->message);
     check_slos(&check, out);
     fputc('\n', out);
     check_targets(&check, out);

@@ -68,6 +68,7 @@ static bool read_agent(Reading *reading, const FsSection *section, GError **erro
     FsPolicyOptions *policy = &config->policy;
     const FsField fields[] = {
         {"state", FS_FIELD_PATH, &config->state},
+        {"name", FS_FIELD_TEXT, &config->server.name},
         {"interval", FS_FIELD_SECONDS, &policy->interval},
         {"predict", FS_FIELD_FLAG, &config->predicts},
         {"lookahead", FS_FIELD_SECONDS, &policy->lookahead},
@@ -92,6 +93,7 @@ static bool read_agent(Reading *reading, const FsSection *section, GError **erro
     policy->move_deadline = or_else(policy->move_deadline, 60 * step);
     policy->move_cooldown = or_else(policy->move_cooldown, 360 * step);
     config->state = config->state ? config->state : g_strdup(FS_DEFAULT_STATE);
+    config->server.name = config->server.name ? config->server.name : g_strdup(g_get_host_name());
     config->cgroup_root = config->cgroup_root ? config->cgroup_root : g_strdup(FS_CGROUP_ROOT);
     if (step < SHORTEST_INTERVAL || step > FS_HOUR)
         return fs_section_fail(section, "interval", error, "interval is from 100ms to 1h");
@@ -264,24 +266,59 @@ static bool read_slo(Reading *reading, const FsSection *section, GError **error)
     return check_source(section, slo, error) && find_targets(reading, section, slo, error);
 }
 
+static bool read_server(Reading *reading, const FsSection *section, GError **error)
+{
+    FsServerConfig *server = &reading->config->server;
+    const FsField fields[] = {{"url", FS_FIELD_TEXT, &server->url},
+                              {"token_file", FS_FIELD_PATH, &server->access.token_file},
+                              {"ca_file", FS_FIELD_PATH, &server->access.ca_file},
+                              {NULL}};
+    return fs_section_read(section, fields, error) &&
+           (!server->url || fs_url_is_http(server->url) ||
+            fs_section_fail(section, "url", error, "the URL starts with http:// or https://"));
+}
+
+static bool read_alerts(Reading *reading, const FsSection *section, GError **error)
+{
+    FsNotifyOptions *alerts = &reading->config->alerts;
+    g_autofree char *webhook_file = NULL;
+    const FsField fields[] = {
+        {"alertmanager", FS_FIELD_NAMES, &alerts->alertmanagers},
+        {"webhook", FS_FIELD_NAMES, &alerts->webhooks},
+        {"webhook_file", FS_FIELD_PATH, &webhook_file},
+        FS_ACCESS_FIELDS(&alerts->access),
+        {NULL},
+    };
+    g_autoptr(GError) cause = NULL;
+    return fs_section_read(section, fields, error) &&
+           (fs_notify_options_complete(alerts, webhook_file, &cause) ||
+            fs_section_fail(section, NULL, error, "%s", cause->message));
+}
+
 /* Each kind may refer to those before it. */
 static const struct {
     const char *kind;
     bool (*read)(Reading *reading, const FsSection *section, GError **error);
-} kinds[] = {{"host", read_host}, {"target", read_target}, {"slo", read_slo}};
+} kinds[] = {{"host", read_host},
+             {"target", read_target},
+             {"slo", read_slo},
+             {"server", read_server},
+             {"alerts", read_alerts}};
 
 static bool check_heading(const FsSection *section, GError **error)
 {
-    if (g_str_equal(section->kind, "agent"))
-        return !*section->name || fs_section_fail(section, NULL, error, "[agent] takes no name");
+    if (g_strv_contains((const char *[]){"agent", "server", "alerts", NULL}, section->kind))
+        return !*section->name ||
+               fs_section_fail(section, NULL, error, "[%s] takes no name", section->kind);
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (g_str_equal(section->kind, kinds[i].kind))
             return (*section->name && !strchr(section->name, ',')) ||
                    fs_section_fail(section, NULL, error,
                                    "this needs a name without commas, as in [%s shop]",
                                    section->kind);
-    return fs_section_fail(section, NULL, error,
-                           "the sections are [agent], [host NAME], [target NAME] and [slo NAME]");
+    return fs_section_fail(
+        section, NULL, error,
+        "the sections are [agent], [host NAME], [target NAME], [slo NAME], [server] and [alerts]");
 }
 
 FsAgentConfig *fs_agent_config_read(const GPtrArray *sections, GError **error)
@@ -330,6 +367,10 @@ void fs_agent_config_free(FsAgentConfig *config)
     g_array_unref(config->hosts);
     g_array_unref(config->targets);
     g_array_unref(config->slos);
+    g_free(config->server.url);
+    g_free(config->server.name);
+    fs_http_access_clear(&config->server.access);
+    fs_notify_options_clear(&config->alerts);
     g_free(config->state);
     g_free(config->cgroup_root);
     g_free(config);

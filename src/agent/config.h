@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/sections.h"
+#include "notify/notifier.h"
 #include "predict/predictor.h"
 #include "prevent/policy.h"
 #include "remote/http.h"
@@ -36,7 +37,15 @@ typedef struct {
 } FsSloConfig;
 
 typedef struct {
+    char *url;  /* or NULL */
+    char *name; /* of this agent */
+    FsHttpAccess access;
+} FsServerConfig;
+
+typedef struct {
     char *state, *cgroup_root;
+    FsServerConfig server;
+    FsNotifyOptions alerts; /* but for `tell` */
     bool predicts;
     FsPredictorOptions predictor;
     FsPolicyOptions policy;

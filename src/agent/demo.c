@@ -30,7 +30,7 @@ bool fs_agent_demo(const char *path, int64_t end, GError **error)
             duration = fs_application_duration(application);
     double start = (double)(end - duration);
     g_autoptr(FsAgent) agent =
-        fs_agent_new(&(FsAgentOptions){config, &backends, journal, true, NULL}, start, error);
+        fs_agent_new(&(FsAgentOptions){config, &backends, journal, .acts = true}, start, error);
     while (agent && application->time + step <= duration) {
         FsSloReading latency = {fs_simulated_hosts_run(simulated, step), NULL};
         double now = start + (double)application->time;

@@ -21,6 +21,7 @@ void fs_agent_follow_violation(FsAgent *agent, FsSlo *slo, FsSloReading reading)
         entry.summary = summary;
         entry.outcome = "open";
         slo->violation = fs_agent_record(agent, &entry);
+        fs_agent_alert_of_violation(agent, &entry, slo->violation);
     }
     if (slo->state == FS_SLO_VIOLATED) {
         slo->violated_at = agent->time;
@@ -29,6 +30,7 @@ void fs_agent_follow_violation(FsAgent *agent, FsSlo *slo, FsSloReading reading)
         agent->time = slo->violated_at + llround(1000 * agent->policy.options.interval);
         fs_agent_settle(agent, slo->violation, config->name, "ended", NULL);
         agent->time = now;
+        fs_agent_end_alert(agent, config->name, NULL);
         slo->violation = 0;
         slo->has_learnt = true;
     }
@@ -56,6 +58,10 @@ static void open_episode(FsAgent *agent, const FsSlo *slo, const FsWard *ward, F
     entry.host = ward->host;
     entry.evidence = evidence;
     *episode = (FsEpisode){fs_agent_record(agent, &entry), agent->time, is_predicted, false, false};
+    if (is_predicted)
+        fs_agent_alert_of_prediction(agent, &entry, episode->entry);
+    else if (slo->violation)
+        fs_agent_alert_of_violation(agent, &entry, episode->entry);
 }
 
 void fs_agent_follow_episode(FsAgent *agent, FsSlo *slo, const FsWard *ward,
@@ -68,6 +74,7 @@ void fs_agent_follow_episode(FsAgent *agent, FsSlo *slo, const FsWard *ward,
                                                       : "passed";
         fs_agent_settle(agent, episode->entry, episode->is_predicted ? ward->bounds->name : NULL,
                         outcome, NULL);
+        fs_agent_end_alert(agent, slo->config->name, ward->bounds->name);
         *episode = (FsEpisode){0};
         slo->has_learnt = true;
     }

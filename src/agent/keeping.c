@@ -5,7 +5,7 @@
 
 #include "agent/state.h"
 #include "base/error.h"
-#include "store/wire.h"
+#include "base/wire.h"
 
 static void pass_record(FsWire *wire, FsWardRecord *record)
 {

@@ -21,7 +21,8 @@ typedef struct {
     double kept_limits[FS_RESOURCES]; /* the expected ones of its record on disk */
     FsTrouble unmeasured, unclaimed;
     bool has_slo, is_ours;
-    GPid command; /* the last resort, while it runs */
+    unsigned alerted; /* a bit for each kind of notice whose alert fires */
+    GPid command;     /* the last resort, while it runs */
     int64_t command_entry;
 } FsTarget;
 
@@ -107,6 +108,15 @@ void fs_agent_note_help(FsAgent *agent, const FsTarget *target);
 /* acting.c */
 void fs_agent_follow_up(FsAgent *agent, FsTarget *target);
 void fs_agent_carry_out(FsAgent *agent, const GArray *decisions);
+
+/* telling.c */
+void fs_agent_alert_of_violation(const FsAgent *agent, const FsEntry *entry, int64_t id);
+void fs_agent_alert_of_prediction(const FsAgent *agent, const FsEntry *entry, int64_t id);
+/* With no target, that of the violation. */
+void fs_agent_end_alert(const FsAgent *agent, const char *slo, const char *target);
+void fs_agent_alert_of_notice(const FsAgent *agent, FsTarget *target, FsDecisionKind kind,
+                              const FsEntry *entry, int64_t id);
+void fs_agent_tell_of_step(const FsAgent *agent, const FsSloReading *readings);
 
 /* keeping.c */
 bool fs_agent_restore(FsAgent *agent, GError **error);

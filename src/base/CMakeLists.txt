@@ -1,1 +1,3 @@
-add_layer(base USES PkgConfig::GLIB Threads::Threads m)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+
+add_layer(base USES PkgConfig::GLIB PkgConfig::ZSTD Threads::Threads m)

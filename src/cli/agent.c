@@ -63,8 +63,13 @@ static bool run(const FsAgentConfig *config, bool acts, GError **error)
     g_auto(FsBackends) backends = {0};
     if (!journal || !fs_backends_open(&backends, config, error))
         return false;
-    g_autoptr(FsAgent) agent = fs_agent_new(
-        &(FsAgentOptions){config, &backends, journal, acts, tell}, wall_seconds(), error);
+    FsNotifyOptions alerts = config->alerts;
+    alerts.tell = tell;
+    g_autoptr(FsNotifier) notifier = fs_notifier_start(&alerts);
+    g_autoptr(FsUplink) uplink = fs_uplink_new(config, tell);
+    g_autoptr(FsAgent) agent =
+        fs_agent_new(&(FsAgentOptions){config, &backends, journal, acts, tell, notifier, uplink},
+                     wall_seconds(), error);
     if (!agent)
         return false;
     g_autofree char *greeting = g_strdup_printf(

@@ -157,10 +157,6 @@ bool fs_command_serve(int argc, char **argv, GError **error)
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 
-    g_autoptr(FsAgents) agents = fs_agents_new();
-    for (char **path = given.journals; path && *path; path++)
-        if (!fs_agents_add(agents, *path, error))
-            return false;
     g_autoptr(GArray) assets = fs_assets_load(given.web, error);
     int listener = assets ? fs_server_listen(given.listen, given.token, error) : -1;
     g_autoptr(Scratch) scratch = listener < 0 ? NULL : g_dir_make_tmp("forestall-XXXXXX", error);
@@ -168,6 +164,11 @@ bool fs_command_serve(int argc, char **argv, GError **error)
         return false;
     g_autofree char *place =
         given.db ? g_strdup(given.db) : g_build_filename(scratch, "fleet.db", NULL);
+    g_autofree char *copies = g_strconcat(place, "-agents", NULL);
+    g_autoptr(FsAgents) agents = fs_agents_new(copies);
+    for (char **path = given.journals; path && *path; path++)
+        if (!fs_agents_add(agents, *path, error))
+            return false;
     FsShelf *shelf = fs_storing_open(setup, place, FS_SHELF_CREATE, error);
     if (!shelf)
         return false;

@@ -77,6 +77,12 @@ void fs_journal_begin(FsJournal *journal)
     fs_journal_run(journal, fs_journal_ask(journal, "BEGIN IMMEDIATE", ""));
 }
 
+void fs_journal_abandon(FsJournal *journal)
+{
+    sqlite3_exec(journal->db, "ROLLBACK", NULL, NULL, NULL);
+    g_clear_error(&journal->failure);
+}
+
 bool fs_journal_commit(FsJournal *journal, GError **error)
 {
     fs_journal_run(journal, fs_journal_ask(journal, "COMMIT", ""));

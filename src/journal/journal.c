@@ -9,10 +9,11 @@ int64_t fs_journal_add(FsJournal *journal, const FsEntry *e)
     fs_journal_run(
         journal,
         fs_journal_ask(
-            journal, "INSERT INTO entries VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-            "iitttttttttddttddttt", e->time, e->ended, e->kind, e->slo, e->target, e->summary,
-            e->outcome, e->detail, e->cause, e->basis, e->metrics, e->seconds, e->lead, e->action,
-            e->resource, e->before, e->after, e->host, e->destination, e->evidence));
+            journal,
+            "REPLACE INTO entries VALUES (nullif(?,0),?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+            "iiitttttttttddttddttt", e->id, e->time, e->ended, e->kind, e->slo, e->target,
+            e->summary, e->outcome, e->detail, e->cause, e->basis, e->metrics, e->seconds, e->lead,
+            e->action, e->resource, e->before, e->after, e->host, e->destination, e->evidence));
     return journal->failure ? 0 : sqlite3_last_insert_rowid(journal->db);
 }
 

@@ -60,8 +60,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsJournal, fs_journal_close)
  * What is committed is on disk. */
 void fs_journal_begin(FsJournal *journal);
 bool fs_journal_commit(FsJournal *journal, GError **error);
+void fs_journal_abandon(FsJournal *journal);
 
-/* Returns its id. */
+/* Returns its id. One that has an id already takes the place of that entry. */
 int64_t fs_journal_add(FsJournal *journal, const FsEntry *entry);
 
 /* Sets the entry's outcome, detail, end and lead, to those that `change` has. */

@@ -4,7 +4,7 @@
 #include <xxhash.h>
 
 #include "base/error.h"
-#include "store/wire.h"
+#include "base/wire.h"
 
 char *fs_inbox_folder(const char *store)
 {

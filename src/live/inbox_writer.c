@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "store/wire.h"
+#include "base/wire.h"
 
 enum {
     SMALLEST_SEGMENT = 32 << 20,

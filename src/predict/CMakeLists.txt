@@ -1,1 +1,1 @@
-add_layer(predict USES fs_detect fs_store)
+add_layer(predict USES fs_detect)

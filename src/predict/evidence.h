@@ -1,8 +1,8 @@
 /* The anomaly detector's opinion of each attribute, as evidence for a fault never seen before. */
 #pragma once
 
+#include "base/wire.h"
 #include "predict/attribute.h"
-#include "store/wire.h"
 
 typedef struct FsEvidence FsEvidence;
 

@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
+#include "base/wire.h"
 #include "predict/tan.h"
-#include "store/wire.h"
 
 typedef struct {
     const float *values; /* NaN where one is missing */

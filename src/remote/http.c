@@ -157,3 +157,11 @@ bool fs_http_send(FsHttp *http, const FsHttpRequest *request, FsHttpAnswer *answ
                          request->most_bytes >> 20)
                : fs_fail(error, FS_ERROR_SYSTEM, "%s: %s", origin, curl_easy_strerror(result));
 }
+
+char *fs_url_public(const char *url)
+{
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL);
+    g_autofree char *origin = fs_url_origin(url);
+    const char *path = uri ? g_uri_get_path(uri) : "";
+    return g_strconcat(origin, path, g_str_has_suffix(path, "/") ? "" : "/", NULL);
+}

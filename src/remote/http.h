@@ -60,3 +60,6 @@ bool fs_url_is_http(const char *url);
 
 /* Its scheme, host and port, since a path or a query may be a secret. Release it with g_free. */
 char *fs_url_origin(const char *url);
+
+/* With its path too, and a slash at the end, for a link to a server. */
+char *fs_url_public(const char *url);

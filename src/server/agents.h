@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     const char *name, *path; /* of its state file; both last as long as the list's owner */
@@ -10,12 +11,16 @@ typedef struct {
 
 typedef struct FsAgents FsAgents;
 
-FsAgents *fs_agents_new(void);
+/* The folder has the copies of the journals that agents send, and is made when one does. */
+FsAgents *fs_agents_new(const char *folder);
 void fs_agents_free(FsAgents *agents);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsAgents, fs_agents_free)
 
 /* Names it after the file. Fails unless that is an agent's state file. */
 bool fs_agents_add(FsAgents *agents, const char *path, GError **error);
+
+/* Like fs_mirror_apply. */
+bool fs_agents_receive(FsAgents *agents, GBytes *parcel, int64_t *reached, GError **error);
 
 /* Of FsKnownAgent. `agents` may be NULL. */
 GArray *fs_agents_list(FsAgents *agents);

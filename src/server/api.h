@@ -18,6 +18,7 @@ bool fs_api_unmark(FsCall *call, GError **error);
 bool fs_api_map(FsCall *call, GError **error);
 bool fs_api_prevention(FsCall *call, GError **error);
 bool fs_api_write(FsCall *call, GError **error); /* it has no reader, and no answer */
+bool fs_api_journal(FsCall *call, GError **error);
 bool fs_api_files(FsCall *call, GError **error);
 
 /* Writes a node's calendar, and so many of its series, into an object that is open. */

@@ -111,7 +111,7 @@ static bool check_size(const Exchange *exchange, uint64_t size, GError **error)
         return size <= MOST_FILE_BODY ||
                fs_refuse(error, 413,
                          "a file may have 1 GiB at most; give larger ones to forestall import");
-    if (kind == FS_SAMPLES_BODY)
+    if (kind == FS_SAMPLES_BODY || kind == FS_PARCEL_BODY)
         return size <= FS_MOST_WRITE_BYTES ||
                fs_refuse(error, 413, "the body may have %d MiB at most; send fewer samples at once",
                          FS_MOST_WRITE_BYTES >> 20);

@@ -22,6 +22,7 @@ static const FsRoute routes[] = {
     {"GET", "prevention", " agent from to points limit target entry ", FS_NO_BODY,
      fs_api_prevention},
     {"POST", "write", "", FS_SAMPLES_BODY, fs_api_write},
+    {"POST", "journal", "", FS_PARCEL_BODY, fs_api_journal},
     {"POST", "files", " name ", FS_FILE_BODY, fs_api_files},
 };
 

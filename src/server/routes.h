@@ -2,7 +2,13 @@
 
 #include "server/call.h"
 
-typedef enum { FS_NO_BODY, FS_SMALL_BODY, FS_FILE_BODY, FS_SAMPLES_BODY } FsBodyKind;
+typedef enum {
+    FS_NO_BODY,
+    FS_SMALL_BODY,
+    FS_FILE_BODY,
+    FS_SAMPLES_BODY,
+    FS_PARCEL_BODY
+} FsBodyKind;
 
 typedef struct {
     const char *method;

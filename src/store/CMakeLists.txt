@@ -1,5 +1,4 @@
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
-add_layer(store USES fs_fleet PkgConfig::SQLITE PkgConfig::ZSTD PkgConfig::ZLIB)
+add_layer(store USES fs_fleet PkgConfig::SQLITE PkgConfig::ZLIB)

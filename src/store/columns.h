@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/time.h"
-#include "store/wire.h"
+#include "base/wire.h"
 
 void fs_times_write(FsWire *wire, const FsTime *times, size_t count);
 void fs_times_read(FsWire *wire, FsTime *times, size_t count);

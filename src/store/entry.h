@@ -1,8 +1,8 @@
 /* Reads and writes an entry of any size through a wire. */
 #pragma once
 
+#include "base/wire.h"
 #include "store/shelf.h"
-#include "store/wire.h"
 
 typedef void (*FsPass)(FsWire *wire, void *thing);
 

@@ -2,10 +2,10 @@
  * a change here is a new FS_STORE_FORMAT. */
 #pragma once
 
+#include "base/wire.h"
 #include "store/incidents.h"
 #include "store/nodes.h"
 #include "store/stored.h"
-#include "store/wire.h"
 
 void fs_pass_settings(FsWire *wire, FsSettings *settings);
 void fs_pass_buckets(FsWire *wire, FsBuckets *buckets);

@@ -43,7 +43,7 @@ static inline void rig_start(Rig *rig, const char *settings, bool acts)
     rig->journal = fs_journal_open(rig->state, FS_JOURNAL_SCRATCH, &error);
     g_assert_no_error(error);
     rig->agent =
-        fs_agent_new(&(FsAgentOptions){rig->config, &rig->backends, rig->journal, acts, NULL},
+        fs_agent_new(&(FsAgentOptions){rig->config, &rig->backends, rig->journal, .acts = acts},
                      rig->epoch + (double)rig->simulated->application->time, &error);
     g_assert_no_error(error);
 }

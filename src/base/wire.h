@@ -1,5 +1,6 @@
-/* The bytes of a store's entries. One function both writes and reads each kind of thing, so that
- * the two cannot disagree: it passes every field through a wire that runs one way or the other. */
+/* The bytes of whatever is stored or sent. One function both writes and reads each kind of thing,
+ * so that the two cannot disagree: it passes every field through a wire that runs one way or the
+ * other. */
 #pragma once
 
 #include <glib.h>

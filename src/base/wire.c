@@ -1,4 +1,4 @@
-#include "store/wire.h"
+#include "base/wire.h"
 
 #include <pthread.h>
 #include <string.h>
