@@ -30,9 +30,9 @@ class Server:
         fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    def peak_mebibytes(self) -> float:
+    def mebibytes(self, field: str) -> float:
         status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+        return int(status.partition(f"{field}:")[2].split()[0]) / 1024
 
     def gauge(self, name: str) -> float:
         return float(self.get("/metrics").partition(f"\n{name} ")[2].split()[0])
@@ -50,13 +50,17 @@ def wait_until_scored(server: Server) -> None:
         time.sleep(0.2)
 
 
+def forestall(program: Path) -> Kind:
+    return Kind(
+        lambda data, at: [program, "serve", f"--db={data}/fleet.db", f"--listen={at}"],
+        "/healthz",
+        wait_until_scored,
+    )
+
+
 def kinds(program: Path) -> dict[str, Kind]:
     return {
-        "Forestall, stored and scored": Kind(
-            lambda data, at: [program, "serve", f"--db={data}/fleet.db", f"--listen={at}"],
-            "/healthz",
-            wait_until_scored,
-        ),
+        "Forestall, stored and scored": forestall(program),
         "VictoriaMetrics, stored": Kind(
             lambda data, at: [
                 "victoria-metrics",
@@ -79,7 +83,8 @@ def kinds(program: Path) -> dict[str, Kind]:
 
 @contextmanager
 def running(kind: Kind, data: Path) -> Iterator[Server]:
-    data.mkdir()
+    """Ends it with `kill -9`."""
+    data.mkdir(exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     command = list(map(str, kind.command(data, address)))
@@ -95,15 +100,22 @@ def running(kind: Kind, data: Path) -> Iterator[Server]:
     finally:
         process.kill()
         process.wait()
-        shutil.rmtree(data)
 
 
-def send(build: Path, kind: Kind, server: Server, series: int, first: int, ticks: int) -> float:
-    """Samples for each CPU second of the server."""
+def load(build: Path, server: Server, *numbers: int) -> list[Word]:
+    """The command of write_load."""
+    return [build / "bench/write_load", server.url + "/api/v1/write", *numbers]
+
+
+def send(
+    build: Path, kind: Kind, server: Server, series: int, first: int, ticks: int
+) -> tuple[float, float]:
+    """Samples for each CPU second of the server, and the seconds from the last until it is done."""
     before = server.cpu_seconds()
-    output(build / "bench/write_load", server.url + "/api/v1/write", series, first, STEP, ticks)
+    output(*load(build, server, series, first, STEP, ticks))
+    sent_at = time.monotonic()
     kind.finish(server)
-    return series * ticks / (server.cpu_seconds() - before)
+    return series * ticks / (server.cpu_seconds() - before), time.monotonic() - sent_at
 
 
 def run(
@@ -115,14 +127,16 @@ def run(
             "Server",
             f"A backlog of {ticks} of each",
             f"Then {paced} more as they happen",
+            "Seconds behind the last",
             "Peak MiB",
         ],
     )
     for name, kind in kinds(build / "forestall").items():
         with running(kind, scratch / "live") as server:
             start = int(time.time()) // STEP * STEP
-            backlog = send(build, kind, server, series, start - ticks * STEP, ticks)
+            backlog, _ = send(build, kind, server, series, start - ticks * STEP, ticks)
             now = int(time.time()) // STEP * STEP
             send(build, kind, server, series, start, (now - start) // STEP + 1)
-            steady = send(build, kind, server, series, now + STEP, paced)
-            row(name, backlog, steady, server.peak_mebibytes())
+            steady, behind = send(build, kind, server, series, now + STEP, paced)
+            row(name, backlog, steady, behind, server.mebibytes("VmHWM"))
+        shutil.rmtree(scratch / "live")

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import live_endurance
 import live_speed
 import map_speed
 import paper
@@ -29,7 +30,7 @@ def main() -> None:
         parser.add_argument(
             f"--{name}", type=Path, metavar="SETS", help=f"{job} on SETS/<set>/*.csv"
         )
-    parts = ["scan", "workbench", "map", "predict", "agent", "live"]
+    parts = ["scan", "workbench", "map", "predict", "agent", "live", "kills", "soak"]
     parser.add_argument(
         "--parts", nargs="+", choices=parts, default=parts, help="what to time (all)"
     )
@@ -63,6 +64,10 @@ def main() -> None:
                 print(output(given.build / "bench/closed_loop", scratch), end="")
             if "live" in given.parts:
                 live_speed.run(given.build, scratch)
+            if "kills" in given.parts:
+                live_endurance.kills(given.build, scratch)
+            if "soak" in given.parts:
+                live_endurance.soak(given.build, scratch)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@
  * Usage: write_load URL SERIES FIRST_SECOND STEP TICKS [CHURN]
  *
  * It waits for a tick whose time has yet to come. With CHURN, a node is replaced by a new one every
- * that many ticks. */
+ * that many ticks. It prints the time of each tick that was acknowledged, and fails if the server
+ * goes away. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/random.h"
 #include "base/time.h"
@@ -29,8 +31,10 @@ static void post(FsHttp *http, const char *url, GByteArray *message)
     for (;; g_usleep(G_USEC_PER_SEC / 10)) {
         g_auto(FsHttpAnswer) answer = {0};
         g_autoptr(GError) error = NULL;
-        if (!fs_http_send(http, &request, &answer, &error) || answer.status / 100 == 4)
-            g_error("%s", error ? error->message : answer.body->str);
+        if (!fs_http_send(http, &request, &answer, &error) || answer.status / 100 == 4) {
+            fprintf(stderr, "%s\n", error ? error->message : answer.body->str);
+            exit(1);
+        }
         if (answer.status / 100 == 2)
             return;
     }
@@ -74,6 +78,7 @@ int main(int argc, char **argv)
             if ((series + 1) % BATCH == 0 || series + 1 == count)
                 post(http, argv[1], message);
         }
+        printf("%" G_GINT64_FORMAT "\n", time);
     }
     return 0;
 }
