@@ -1,6 +1,7 @@
 """The running agent, its controls and its state file."""
 
 import contextlib
+import json
 import os
 import random
 import resource
@@ -8,6 +9,7 @@ import shutil
 import sqlite3
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -161,3 +163,16 @@ def test_a_damaged_or_newer_state_file_is_refused_untouched(site, forestall, cha
     if "damaged at" not in words:
         assert words in forestall("journal", "--state", site.state, check=False).stderr
         assert words in forestall("agent", "--config", site.config, "--check", check=False).stdout
+
+
+def test_a_state_file_of_format_1_opens_whole(site, forestall):
+    """Every later release has to pass this with the same files."""
+    released = Path(__file__).parents[1] / "data/agent"
+    shutil.copy(released / "format-1.db", site.state)
+    journal = json.loads((released / "format-1.json").read_text())
+    assert site.journal() == journal
+    (site.tree / "web/memory.max").write_text(f"{12 * MIB}\n")
+    forestall("agent", "--config", site.config, "--revert")
+    with site.agent("--act"):
+        until(lambda: site.limit() == 8)
+    assert site.entries()[: len(journal["entries"])] == journal["entries"]
