@@ -83,3 +83,25 @@ test('a server with only agents opens on their journals, and follows them', asyn
   expect(await $('.entry[aria-current=true], .mark [aria-current=true]').count()).toBe(2);
   expect(await $('main').evaluate((main) => main.scrollHeight - main.clientHeight)).toBe(0);
 });
+
+test('samples that remote write refuses are shown until dismissed', async () => {
+  const server = await useServer('--db', join(folder, 'capped.db'), '--max-series', '1');
+  const field = (number: number, ...bytes: number[]) => [(number << 3) | 2, bytes.length, ...bytes];
+  const series = (name: string) => {
+    const label = field(1, ...field(1, ...Buffer.from('__name__')), ...field(2, ...Buffer.from(name)));
+    return field(1, ...label, ...field(2, 16, 1));
+  };
+  const message = [...series('a'), ...series('b')];
+  const send = () =>
+    fetch(`${server.url}/api/v1/write`, {
+      method: 'POST',
+      headers: { 'Content-Encoding': 'snappy', 'Content-Type': 'application/x-protobuf' },
+      body: new Uint8Array([message.length, (message.length - 1) << 2, ...message]),
+    });
+  expect((await send()).status).toBe(400);
+  await page.goto(server.url);
+  await eventually('.notice p').toContain('--max-series');
+  await button('Dismiss').click();
+  await send();
+  await eventually('.notice p').toBe('');
+});

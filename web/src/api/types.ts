@@ -33,6 +33,7 @@ export interface Fleet extends Span {
   generation: number;
   agents: number;
   temporary?: boolean;
+  live?: { over_cap: number; refused: number; problem?: string };
   nodes: number;
   samples: number;
   step: number;
