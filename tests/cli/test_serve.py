@@ -165,7 +165,9 @@ def test_an_import_shows_while_serving(forestall, tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_while_serving_removes_the_temporary_store(tmp_path, number):
-    with serving(env={"TMPDIR": str(tmp_path)}) as server, open_socket(server):
+    # The tests may run under nohup, which the server obeys.
+    heeding = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)}
+    with serving(env={"TMPDIR": str(tmp_path)}, **heeding) as server, open_socket(server):
         server.upload("a.csv", TINY)
         assert list(tmp_path.glob("*/fleet.db"))
         server.process.send_signal(number)
