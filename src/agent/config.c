@@ -272,7 +272,7 @@ static bool read_server(Reading *reading, const FsSection *section, GError **err
     const FsField fields[] = {{"url", FS_FIELD_TEXT, &server->url},
                               {"token_file", FS_FIELD_PATH, &server->access.token_file},
                               {"ca_file", FS_FIELD_PATH, &server->access.ca_file},
-                              {NULL}};
+                              {.key = NULL}};
     return fs_section_read(section, fields, error) &&
            (!server->url || fs_url_is_http(server->url) ||
             fs_section_fail(section, "url", error, "the URL starts with http:// or https://"));
@@ -287,7 +287,7 @@ static bool read_alerts(Reading *reading, const FsSection *section, GError **err
         {"webhook", FS_FIELD_NAMES, &alerts->webhooks},
         {"webhook_file", FS_FIELD_PATH, &webhook_file},
         FS_ACCESS_FIELDS(&alerts->access),
-        {NULL},
+        {.key = NULL},
     };
     g_autoptr(GError) cause = NULL;
     return fs_section_read(section, fields, error) &&

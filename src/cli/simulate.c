@@ -163,7 +163,7 @@ static bool simulate_application(const Arguments *given, GError **error)
         return false;
     FsApplication *application = fs_application_new(topology, run.seed, kind, (size_t)faults);
     FsSimulatedHosts *simulated = fs_simulated_hosts_open(application);
-    g_autoptr(FsHosts) hosts = &simulated->hosts;
+    G_GNUC_UNUSED g_autoptr(FsHosts) hosts = &simulated->hosts;
     int64_t duration = given->duration ? run.duration : fs_application_duration(application);
     for (guint left = application->faults->len;
          left > 0 && g_array_index(application->faults, FsAppFault, left - 1).start >= duration;)

@@ -126,11 +126,13 @@ static Cluster *touch(FsMembership *membership, const FsNodeRecord *node, GError
 bool fs_membership_note(FsMembership *membership, const FsNodeRecord *before,
                         const FsNodeRecord *now, GError **error)
 {
-    Cluster *left = touch(membership, before ? before : now, error);
+    const FsNodeRecord *known = before ? before : now;
+    g_assert(known);
+    Cluster *left = touch(membership, known, error);
     Cluster *joined = left && now ? touch(membership, now, error) : left;
     if (!joined)
         return false;
-    g_tree_remove(left->members, (now ? now : before)->name);
+    g_tree_remove(left->members, known->name);
     if (now)
         add_member(joined, now->name, now->series_count, 0);
     return true;

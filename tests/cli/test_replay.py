@@ -283,5 +283,7 @@ def test_mistakes_are_explained(forestall, leaks, options, status, message):
 
 
 def test_a_floor_is_not_taken_for_a_ceiling(forestall, leaks):
-    result = forestall("replay", "-", *SLO, "--limit", "mem_used=100", stdin=text_of(leaks), check=False)
+    result = forestall(
+        "replay", "-", *SLO, "--limit", "mem_used=100", stdin=text_of(leaks), check=False
+    )
     assert result.returncode == 1 and "starts above its --limit" in result.stderr

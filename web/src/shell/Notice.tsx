@@ -32,7 +32,7 @@ export function Notice() {
   if (!lines.length) return null;
   return (
     <aside class="notice floating line" role="status">
-<div class="grow">
+      <div class="grow">
         {lines.map((line) => (
           <p>{line}</p>
         ))}
