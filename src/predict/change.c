@@ -170,10 +170,8 @@ FsChange fs_change_find(const FsAttribute *attribute, const FsExperience *experi
     Past past;
     gather(&past, attribute, experience, place, lag, troubled);
     FsChange sudden = jump(attribute, lag);
-    if (past.count == 0)
-        return sudden;
-    Fit fit = best_fit(&past, lag);
-    if (fit.explained == 0)
+    Fit fit = past.count > 0 ? best_fit(&past, lag) : (Fit){0};
+    if (fit.onset == 0)
         return sudden;
     double unit = fs_attribute_unit(attribute);
     FsChange lasting =
