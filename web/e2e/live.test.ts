@@ -99,7 +99,7 @@ test('samples that remote write refuses are shown until dismissed', async () => 
       body: new Uint8Array([message.length, (message.length - 1) << 2, ...message]),
     });
   expect((await send()).status).toBe(400);
-  await page.goto(server.url);
+  await open();
   await eventually('.notice p').toContain('--max-series');
   await button('Dismiss').click();
   await send();
