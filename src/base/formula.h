@@ -8,7 +8,7 @@
 static inline bool fs_is_formula(const char *cell, size_t length)
 {
     size_t at = 0;
-    while (at < length && (cell[at] == '\'' || cell[at] == ' '))
+    while (at < length && cell[at] && strchr("' \t\r\n", cell[at]))
         at++;
     return at < length && cell[at] && strchr("=+-@", cell[at]);
 }

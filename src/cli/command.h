@@ -12,6 +12,7 @@
 typedef bool (*FsCommand)(int argc, char **argv, GError **error);
 
 bool fs_command_scan(int argc, char **argv, GError **error);
+bool fs_command_inspect(int argc, char **argv, GError **error);
 bool fs_command_serve(int argc, char **argv, GError **error);
 bool fs_command_import(int argc, char **argv, GError **error);
 bool fs_command_export(int argc, char **argv, GError **error);

@@ -13,6 +13,7 @@ static const struct {
 } commands[] = {
     {"scan", "Find, rank and explain the incidents in metric files", fs_command_scan},
     {"serve", "Explore them in the web workbench", fs_command_serve},
+    {"inspect", "Show how metric files are understood, without scoring them", fs_command_inspect},
     {"import", "Score metric files and add them to a store", fs_command_import},
     {"export", "Write a store's samples as CSV", fs_command_export},
     {"backup", "Copy a store, even while it is served", fs_command_backup},

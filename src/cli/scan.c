@@ -14,7 +14,7 @@ static const FsCommandHelp help = {
     .arguments = "SOURCE...",
     .summary =
         "Scores every metric, and prints the worst incidents first. Keeps nothing.\n"
-        "A SOURCE is a CSV file, a folder, an archive, a Prometheus URL, or - for standard input.",
+        "A SOURCE is a CSV or JSON export, a folder, an archive, a Prometheus URL, or - for stdin.",
     .examples = "  forestall scan exports/\n"
                 "  forestall scan http://localhost:9090 --from 7d\n"
                 "  forestall scan fleet.csv.gz --from 2026-01-19 --metric 'cpu*'\n"

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "cli/input_options.h"
 #include "detect/clouddet.h"
 
 enum { MOST_THREADS = 1024, PATTERNS = 3, LONGEST_STEP = 366 * FS_DAY };
@@ -138,7 +139,9 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
     g_auto(Arguments) given = {0};
     const GOptionArg text = G_OPTION_ARG_STRING, texts = G_OPTION_ARG_STRING_ARRAY;
     bool reports = !setup->stores && !setup->only_reads;
-    GOptionEntry pulling[FS_PULL_OPTION_COUNT];
+    g_auto(FsInputArguments) of_files = {0};
+    GOptionEntry files[FS_INPUT_OPTION_COUNT], pulling[FS_PULL_OPTION_COUNT];
+    fs_input_entries(&of_files, &setup->overrides, files);
     fs_pulling_entries(&setup->pull, pulling);
     const GOptionEntry entries[] = {
         {"from", 0, 0, text, &given.from,
@@ -169,13 +172,17 @@ bool fs_setup_parse(FsScoringSetup *setup, const FsCommandHelp *help, const GOpt
     };
     int64_t threads = fs_processors();
     if (!fs_command_parse(help,
-                          (const GOptionEntry *[]){own, entries, pulling,
+                          (const GOptionEntry *[]){own, entries, files, pulling,
                                                    setup->only_reads ? NULL : detection, NULL},
                           argc, argv, error) ||
         !read_detector(&given, &setup->scan, error) || !set_urls_apart(setup, error) ||
+        !fs_overrides_read(&setup->overrides, &of_files, error) ||
         !read_times(&given, setup, error) ||
         !fs_option_count("--threads", given.threads, 1, MOST_THREADS, &threads, error))
         return false;
+    setup->overrides.node_label = setup->pull.labels.node;
+    setup->overrides.cluster_label = setup->pull.labels.cluster;
+    setup->overrides.datacenter_label = setup->pull.labels.datacenter;
     setup->detector_given = given.detector;
     setup->threshold_given = given.threshold;
     setup->scoring_given = given.timezone || given.step || given.detector || given.window ||
@@ -192,6 +199,7 @@ void fs_setup_clear(FsScoringSetup *setup)
 {
     g_strfreev(setup->sources);
     g_strfreev(setup->urls);
+    fs_overrides_clear(&setup->overrides);
     fs_pull_options_clear(&setup->pull);
     g_strfreev(setup->metrics);
     g_strfreev(setup->counters);
@@ -209,6 +217,8 @@ FsInput *fs_setup_open_input(const FsScoringSetup *setup, const char *marks, FsP
     FsInputOptions options = {.zone = setup->scan.scoring.zone,
                               .metrics = (const char *const *)setup->metrics,
                               .marks = marks,
+                              .overrides = &setup->overrides,
+                              .describes = setup->describes,
                               .threads = setup->scan.threads,
                               .progress = progress};
     return fs_input_open((const char *const *)setup->sources, &options, error);

@@ -10,9 +10,11 @@ typedef struct {
     /* Set by the command. One that stores takes a range only for a URL, and one that only reads
      * takes no detector. */
     bool stores, only_reads, needs_no_source;
+    bool describes; /* see FsInputOptions */
 
     GStrv sources, urls; /* files, and Prometheus servers; each NULL for none */
     GStrv metrics, counters, gauges;
+    FsOverrides overrides;
     FsPullOptions pull;
     int64_t pull_from, pull_to; /* seconds */
     bool detector_given, threshold_given;

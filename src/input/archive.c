@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <locale.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,7 +15,13 @@
 #include "input/read_ahead.h"
 #include "input/stream.h"
 
+/* Tables shrink 5 to 100 times. The bytes that are free let any small file through. */
+enum { MOST_EXPANSION = 500, FREE_BYTES = 32 << 20, MEMBER_BYTES = 512 };
+
 struct FsArchive {
+    FsArchive *outermost;
+    _Atomic uint64_t packed,
+        unpacked; /* of the outermost: its own bytes, and those at all depths */
     struct archive *reader;
     const char *name;
     bool is_bundle, is_compressed;
@@ -25,10 +32,9 @@ struct FsArchive {
     GError *stream_error;
 
     FsProgress *progress;
-    uint64_t reported;
 
     FsReadAhead *ahead;
-    bool in_member;   /* for the unpacking thread: there may be more bytes */
+    bool in_member;   /* for the thread that unpacks: there may be more bytes */
     FsParcel *parcel; /* for the caller: the one being used up */
     size_t parcel_used;
 };
@@ -55,7 +61,7 @@ static gssize read_file(void *data, char *buffer, size_t size, GError **error)
         return -1;
     }
     fs_progress_add(archive->progress, (uint64_t)count);
-    archive->reported += (uint64_t)count;
+    archive->packed += (uint64_t)count;
     return count;
 }
 
@@ -86,7 +92,7 @@ static FsArchive *archive_new(const char *name, int file)
 {
     FsArchive *archive = g_new(FsArchive, 1);
     struct archive *reader = archive_read_new();
-    *archive = (FsArchive){.reader = reader, .name = name, .file = file};
+    *archive = (FsArchive){.outermost = archive, .reader = reader, .name = name, .file = file};
     archive_read_support_filter_bzip2(reader);
     archive_read_support_filter_xz(reader);
     archive_read_support_filter_zstd(reader);
@@ -124,6 +130,7 @@ FsArchive *fs_archive_open(const char *path, const char *name, FsProgress *progr
 FsArchive *fs_archive_open_member(FsArchive *outer, const char *name, GError **error)
 {
     g_autoptr(FsArchive) archive = archive_new(name, -1);
+    archive->outermost = outer->outermost;
     archive->stream = fs_stream_open(read_member, outer, name, error);
     return archive->stream && start(archive, false, error) ? g_steal_pointer(&archive) : NULL;
 }
@@ -142,6 +149,29 @@ void fs_archive_free(FsArchive *archive)
     g_free(archive);
 }
 
+static bool count_unpacked(FsArchive *archive, uint64_t bytes, GError **error)
+{
+    FsArchive *file = archive->outermost;
+    uint64_t unpacked = file->unpacked += bytes;
+    return unpacked <= FREE_BYTES + MOST_EXPANSION * file->packed ||
+           fs_fail_at(
+               error, file->name, 0,
+               "unpacks to more than %d times its size; if that is right, unpack it yourself first",
+               MOST_EXPANSION);
+}
+
+static gssize unpack_bytes(FsArchive *archive, char *buffer, size_t size, GError **error)
+{
+    la_ssize_t count = archive_read_data(archive->reader, buffer, size);
+    if (count < 0 || archive->stream_error) {
+        fail(archive, error);
+        return -1;
+    }
+    archive->in_member = count > 0;
+    bool expands = archive->is_bundle || archive->is_compressed;
+    return !expands || count_unpacked(archive, (uint64_t)count, error) ? count : -1;
+}
+
 static locale_t utf8_locale;
 
 static void make_utf8_locale(void)
@@ -155,10 +185,7 @@ static int next_header(struct archive *reader, struct archive_entry **entry, cha
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_utf8_locale);
     locale_t usual = uselocale(utf8_locale);
-    int status;
-    do
-        status = archive_read_next_header(reader, entry);
-    while (status == ARCHIVE_OK && archive_entry_filetype(*entry) == AE_IFDIR);
+    int status = archive_read_next_header(reader, entry);
     if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
         *path = g_strdup(archive_entry_pathname(*entry));
     uselocale(usual);
@@ -169,7 +196,18 @@ static bool unpack_member(FsArchive *archive, char **path, bool *is_link, GError
 {
     struct archive *reader = archive->reader;
     struct archive_entry *entry;
-    int status = next_header(reader, &entry, path);
+    /* libarchive would pass over the rest of a member too, but at any length. */
+    for (char rest[16 << 10]; archive->in_member && archive->is_bundle;)
+        if (unpack_bytes(archive, rest, sizeof rest, error) < 0)
+            return false;
+    int status;
+    do {
+        g_clear_pointer(path, g_free);
+        if (!count_unpacked(archive, MEMBER_BYTES, error))
+            return false;
+        status = next_header(reader, &entry, path);
+    } while (status == ARCHIVE_OK && archive_entry_filetype(entry) == AE_IFDIR);
+    archive->in_member = true;
     if (status == ARCHIVE_EOF) {
         /* libarchive accepts a tar file that stops between two members, without its end mark. */
         if (archive->stream_error ||
@@ -186,17 +224,7 @@ static bool unpack_member(FsArchive *archive, char **path, bool *is_link, GError
 
 void fs_archive_skip_rest(FsArchive *archive, uint64_t size)
 {
-    fs_progress_add(archive->progress, size - MIN(size, archive->reported));
-}
-
-static gssize unpack_bytes(FsArchive *archive, char *buffer, size_t size, GError **error)
-{
-    la_ssize_t count = archive_read_data(archive->reader, buffer, size);
-    if (count < 0 || archive->stream_error) {
-        fail(archive, error);
-        return -1;
-    }
-    return count;
+    fs_progress_add(archive->progress, size - MIN(size, (uint64_t)archive->packed));
 }
 
 /* A member travels as parcels of bytes, an empty one, and then one with the next member's path. */
@@ -204,13 +232,11 @@ static bool fill_parcel(void *data, FsParcel *parcel)
 {
     FsArchive *archive = data;
     if (!archive->in_member) {
-        archive->in_member = true;
         unpack_member(archive, &parcel->path, &parcel->is_link, &parcel->error);
         return parcel->path;
     }
     gssize count = unpack_bytes(archive, parcel->bytes, sizeof parcel->bytes, &parcel->error);
     parcel->size = (size_t)MAX(count, 0);
-    archive->in_member = count > 0;
     return count >= 0;
 }
 

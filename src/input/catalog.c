@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+#include "input/description.h"
+
 enum {
     DEEPEST_ARCHIVE = 4,
     MOST_MEMBERS = 1 << 22,
+    MOST_SECTIONS = 100000,
     USUAL_COMPRESSION = 6,
     MOST_CELLS_RESERVED = 64 << 20,
 };
@@ -35,7 +38,10 @@ static bool skip(const Builder *builder, const char *what, const char *name)
 
 static bool skip_other_file(const Builder *builder, const char *name)
 {
-    return skip(builder, "files that are not tables", name);
+    return skip(builder,
+                fs_path_is_workbook(name) ? "workbooks, which have to be saved as CSV"
+                                          : "files that are not tables",
+                name);
 }
 
 /* The part that the item's path alone describes. */
@@ -58,7 +64,8 @@ static FsPart part_from_path(FsCatalog *catalog, const Item *item)
 
 static void estimate(FsPart *part, const FsTable *table, size_t keys, uint64_t rows)
 {
-    size_t values = fs_layout_count(&table->layout, FS_ROLE_VALUE);
+    size_t values =
+        part->values ? part->values->len : fs_layout_count(&table->layout, FS_ROLE_VALUE);
     part->series = MAX(keys, 1) * values;
     part->bytes = rows * (1 + values) * FS_SHEET_CELL;
 }
@@ -70,12 +77,30 @@ static void take_cell(const FsTable *table, FsNameKind kind, uint32_t id, const 
         *cell = fs_dictionary_cell(table->nodes, id, column->index);
 }
 
-static void add_pooled_parts(FsCatalog *catalog, FsTable *table, FsPart part)
+static FsPart named(FsPart part, FsSeriesName name)
 {
-    part.table = table;
-    if (table->layout.serving[FS_NAME_NODE])
+    if (*name.node) {
+        part.node = name.node;
         part.site.origin = "";
+    }
+    part.is_placed_by_name = *name.datacenter || *name.cluster;
+    if (part.is_placed_by_name) {
+        part.site.datacenter = name.datacenter;
+        part.site.cluster = name.cluster;
+    }
+    return part;
+}
+
+static void add_pooled_parts(FsCatalog *catalog, FsTable *table, FsPart of_file)
+{
+    of_file.table = table;
+    if (table->layout.serving[FS_NAME_NODE])
+        of_file.site.origin = "";
     for (uint32_t id = 0; id < table->shelves->len; id++) {
+        const FsOwner *owner =
+            table->owners ? &g_array_index(table->owners->list, FsOwner, id) : NULL;
+        FsPart part = owner ? named(of_file, owner->name) : of_file;
+        part.values = owner ? owner->values : NULL;
         part.shelf = &g_array_index(table->shelves, FsShelf, id);
         take_cell(table, FS_NAME_NODE, id, &part.node);
         take_cell(table, FS_NAME_DATACENTER, id, &part.site.datacenter);
@@ -83,6 +108,61 @@ static void add_pooled_parts(FsCatalog *catalog, FsTable *table, FsPart part)
         estimate(&part, table, part.shelf->keys, part.shelf->rows);
         g_array_append_val(catalog->parts, part);
     }
+}
+
+static bool add_replies(Builder *builder, FsText *text, FsPart of_file, GError **error)
+{
+    FsCatalog *catalog = builder->catalog;
+    of_file.file = g_string_chunk_insert(catalog->names, text->name);
+    FsLegends legends = fs_legends_new(catalog->reading, of_file.file, of_file.node,
+                                       current_order(builder), catalog->names);
+    GArray *series = g_array_new(false, false, sizeof(FsReplySeries));
+    g_ptr_array_add(catalog->replies, series);
+    if (!fs_replies_read(text, &legends, series, error))
+        return false;
+    fs_replies_describe(&legends, text);
+    catalog->table_count++;
+    for (guint i = 0; i < series->len; i++) {
+        const FsReplySeries *reply = &g_array_index(series, FsReplySeries, i);
+        FsPart part = named(of_file, reply->name);
+        part.reply = reply;
+        part.shelf = &reply->shelf;
+        part.series = 1;
+        part.bytes = reply->shelf.rows * 2 * FS_SHEET_CELL;
+        if (fs_metric_is_wanted((const char *const *)catalog->reading->metrics, reply->name.metric))
+            g_array_append_val(catalog->parts, part);
+    }
+    return series->len > 0 || skip(builder, "replies without samples", text->name);
+}
+
+/* Opens the table that follows `count` others in the text. */
+static FsTable *open_next(FsText *text, const char *stem, size_t count, uint64_t order,
+                          FsReading *reading, GError **error)
+{
+    FsTable *table = NULL;
+    if (count == MOST_SECTIONS)
+        fs_fail_at(error, text->name, text->line, "the file holds more than %d tables; split it",
+                   MOST_SECTIONS);
+    else
+        fs_table_open(text, stem, order, reading, &table, error);
+    return table;
+}
+
+/* Takes the table, and reads it and any that follow it into the pool. */
+static bool pool_tables(Builder *builder, FsText *text, FsTable *table, FsPart of_file,
+                        GError **error)
+{
+    FsCatalog *catalog = builder->catalog;
+    for (size_t count = 1; table; count++) {
+        g_ptr_array_add(catalog->tables, table);
+        if (!fs_table_read(table, text, NULL, error))
+            return false;
+        add_pooled_parts(catalog, table, of_file);
+        if (text->length == 0)
+            return true;
+        table = open_next(text, of_file.node, count, table->order + 1, catalog->reading, error);
+    }
+    return false;
 }
 
 static uint64_t estimate_rows(const FsFile *file, const FsArchive *archive, const FsTable *table)
@@ -94,13 +174,17 @@ static uint64_t estimate_rows(const FsFile *file, const FsArchive *archive, cons
 static bool add_table(Builder *builder, FsArchive *archive, const Item *item, GError **error)
 {
     FsCatalog *catalog = builder->catalog;
-    g_autoptr(FsText) text = fs_text_open(archive, item->name, error);
+    g_autoptr(FsText) text =
+        fs_text_open(archive, item->name, catalog->reading->overrides->encoding, error);
     if (!text)
         return false;
+    FsPart part = part_from_path(catalog, item);
+    if (fs_replies_recognise(text))
+        return add_replies(builder, text, part, error);
     g_autoptr(FsTable) table = NULL;
     g_autoptr(GError) fault = NULL;
     FsHeaderStatus status =
-        fs_table_open(text, current_order(builder), catalog->reading, &table, &fault);
+        fs_table_open(text, part.node, current_order(builder), catalog->reading, &table, &fault);
     if (status == FS_HEADER_NO_TABLE && item->kind == FS_PATH_UNSURE)
         return skip_other_file(builder, item->name);
     if (status != FS_HEADER_FOUND) {
@@ -108,19 +192,16 @@ static bool add_table(Builder *builder, FsArchive *archive, const Item *item, GE
         return false;
     }
     catalog->table_count++;
-    FsPart part = part_from_path(catalog, item);
-    if (item->depth == 0 && !catalog->file->is_pipe && !table->nodes) {
+    /* InfluxDB's later tables may have a host where the first has none. */
+    if (item->depth == 0 && !catalog->file->is_pipe && !fs_table_names_nodes(table) &&
+        table->layout.header.dialect != FS_FLUX) {
         estimate(&part, table, table->keys_seen, estimate_rows(catalog->file, archive, table));
         g_array_append_val(catalog->parts, part);
         return true;
     }
     if (item->depth == 0 && builder->read_ahead && fs_archive_is_compressed(archive))
         fs_archive_read_ahead(archive);
-    if (!fs_table_read(table, text, NULL, error))
-        return false;
-    add_pooled_parts(catalog, table, part);
-    g_ptr_array_add(catalog->tables, g_steal_pointer(&table));
-    return true;
+    return pool_tables(builder, text, g_steal_pointer(&table), part, error);
 }
 
 static bool add_item(Builder *builder, FsArchive *archive, const Item *item, GError **error);
@@ -128,7 +209,8 @@ static bool add_item(Builder *builder, FsArchive *archive, const Item *item, GEr
 static bool add_member(Builder *builder, FsArchive *archive, const Item *outer,
                        const FsMember *member, GError **error)
 {
-    if (g_str_equal(member->path, "[Content_Types].xml") || g_str_equal(member->path, "mimetype") ||
+    if (g_str_equal(member->path, "[Content_Types].xml") ||
+        g_str_has_suffix(member->path, ".iwa") || g_str_equal(member->path, "mimetype") ||
         g_str_has_prefix(member->path, "xl/"))
         return fs_fail_at(error, outer->name, 0,
                           "this is a workbook or a document, which cannot be read; save it as CSV");
@@ -180,6 +262,7 @@ bool fs_catalog_build(FsCatalog *catalog, const FsFile *file, size_t index, FsRe
         .order = (uint64_t)index * MOST_MEMBERS * FS_ORDER_STEP,
         .parts = g_array_new(false, false, sizeof(FsPart)),
         .tables = g_ptr_array_new_with_free_func((GDestroyNotify)fs_table_free),
+        .replies = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .names = g_string_chunk_new(64),
     };
     Builder builder = {catalog, read_ahead, 0};
@@ -200,36 +283,59 @@ void fs_catalog_clear(FsCatalog *catalog)
         return;
     g_array_unref(catalog->parts);
     g_ptr_array_unref(catalog->tables);
+    g_ptr_array_unref(catalog->replies);
     g_string_chunk_free(catalog->names);
 }
 
-static bool load_file(const FsCatalog *catalog, GPtrArray *tracks, GError **error)
+static bool load_file(const FsPart *part, GPtrArray *tracks, GError **error)
 {
+    const FsCatalog *catalog = part->catalog;
     const FsFile *file = catalog->file;
     FsMember member;
     g_autoptr(FsArchive) archive = fs_archive_open(file->path, file->name, NULL, error);
     if (!archive || !fs_archive_next(archive, &member, error))
         return false;
-    g_autoptr(FsText) text = member.path ? fs_text_open(archive, file->name, error) : NULL;
-    g_autoptr(FsTable) table = NULL;
-    if (member.path && (!text || fs_table_open(text, catalog->order, catalog->reading, &table,
-                                               error) != FS_HEADER_FOUND))
-        return false;
-    if (!table || table->nodes)
+    if (!member.path)
         return fs_fail_at(error, file->name, 0, "changed while it was being read; try again");
-    /* Room to spare is never touched, and so costs less than growing. */
-    uint64_t rows = estimate_rows(file, archive, table);
-    size_t width = fs_table_sheet_width(table);
-    g_auto(FsSheet) sheet = fs_sheet_new(width, MIN(rows + rows / 8, MOST_CELLS_RESERVED / width));
-    return fs_table_read(table, text, &sheet, error) &&
-           fs_tracks_from_sheet(table, &sheet, file->name, tracks, error);
+    g_autoptr(FsText) text =
+        fs_text_open(archive, file->name, catalog->reading->overrides->encoding, error);
+    for (size_t count = 0; text && (count == 0 || text->length > 0); count++) {
+        g_autoptr(FsTable) table =
+            open_next(text, part->node, count, catalog->order + count, catalog->reading, error);
+        if (!table)
+            return false;
+        if (fs_table_names_nodes(table))
+            return fs_fail_at(
+                error, file->name, table->layout.header.line,
+                "this table names nodes and the first does not; put each in a file of its own");
+        /* Room to spare is never touched, and so costs less than growing. */
+        uint64_t rows = count == 0 ? estimate_rows(file, archive, table) : 0;
+        size_t width = fs_table_sheet_width(table);
+        g_auto(FsSheet) sheet =
+            fs_sheet_new(width, MIN(rows + rows / 8, MOST_CELLS_RESERVED / width));
+        if (!fs_table_read(table, text, &sheet, error) ||
+            !fs_tracks_from_sheet(table, &sheet, NULL, file->name, tracks, error))
+            return false;
+    }
+    return text;
 }
 
 bool fs_part_load(const FsPart *part, GPtrArray *tracks, GError **error)
 {
-    if (!part->table)
-        return load_file(part->catalog, tracks, error);
-    g_auto(FsSheet) sheet = fs_sheet_new(fs_table_sheet_width(part->table), 0);
-    return fs_pool_fetch(part->catalog->reading->pool, part->shelf, &sheet, error) &&
-           fs_tracks_from_sheet(part->table, &sheet, part->table->name, tracks, error);
+    if (!part->shelf)
+        return load_file(part, tracks, error);
+    FsReading *reading = part->catalog->reading;
+    FsTable *table = part->table;
+    g_auto(FsSheet) sheet = fs_sheet_new(!table         ? 2
+                                         : part->values ? table->first_value + part->values->len
+                                                        : fs_table_sheet_width(table),
+                                         0);
+    if (!fs_pool_fetch(reading->pool, part->shelf, &sheet, error))
+        return false;
+    if (table)
+        return fs_tracks_from_sheet(table, &sheet, part->values, table->name, tracks, error);
+    reading->samples += sheet.count;
+    g_ptr_array_add(tracks, fs_track_of_series(&sheet, part->reply->name.metric, part->reply->unit,
+                                               part->file));
+    return true;
 }

@@ -1,6 +1,7 @@
 /* Finds the tables in one file, and the nodes in those. */
 #pragma once
 
+#include "input/replies.h"
 #include "input/sources.h"
 #include "input/track.h"
 
@@ -10,15 +11,19 @@ typedef struct {
     const char *origin; /* the source's folder if the node is named after the file, else "" */
 } FsSite;
 
-/* One node's rows in one table. */
+/* One node's rows in one table, or one series of a JSON reply. */
 typedef struct FsPart {
     const char *node;
     FsSite site;
-    size_t series; /* estimates, as in FsInputEntry */
+    bool is_placed_by_name; /* by the labels of its series */
+    size_t series;          /* estimates, as in FsInputEntry */
     uint64_t bytes;
     const struct FsCatalog *catalog;
-    FsTable *table; /* NULL if the file is yet to be read */
-    const FsShelf *shelf;
+    const FsShelf *shelf; /* NULL if the file is yet to be read */
+    FsTable *table;       /* NULL then, and for a reply */
+    const GArray *values; /* see FsOwner */
+    const FsReplySeries *reply;
+    const char *file;    /* of the reply */
     struct FsPart *next; /* of the same node name; for the input to set */
 } FsPart;
 
@@ -27,8 +32,9 @@ typedef struct FsCatalog {
     FsReading *reading;
     uint64_t order; /* of its first table */
     size_t table_count;
-    GArray *parts;     /* of FsPart */
-    GPtrArray *tables; /* those that were read into the pool */
+    GArray *parts;      /* of FsPart */
+    GPtrArray *tables;  /* those that were read into the pool */
+    GPtrArray *replies; /* of arrays of FsReplySeries */
     GStringChunk *names;
 } FsCatalog;
 

@@ -36,6 +36,29 @@ static inline FsCell fs_cell_trim(FsCell cell)
     return cell;
 }
 
+/* Also takes off the spaces that text pasted from a page or a spreadsheet has, and a stray
+ * byte-order mark. */
+static inline FsCell fs_cell_trim_wide(FsCell cell)
+{
+    static const char *const spaces[] = {"\u00a0", "\u202f", "\u2007",
+                                         "\u200b", "\u3000", "\ufeff"};
+    for (size_t i = 0; i < G_N_ELEMENTS(spaces);) {
+        cell = fs_cell_trim(cell);
+        if (cell.length < 2 || !((cell.text[0] | cell.text[cell.length - 1]) & 0x80))
+            break;
+        size_t size = strlen(spaces[i]);
+        bool leads = cell.length >= size && memcmp(cell.text, spaces[i], size) == 0;
+        if (leads ||
+            (cell.length >= size && memcmp(cell.text + cell.length - size, spaces[i], size) == 0)) {
+            cell = (FsCell){cell.text + (leads ? size : 0), cell.length - size};
+            i = 0;
+        } else {
+            i++;
+        }
+    }
+    return cell;
+}
+
 /* In any letter case. `words` ends with NULL. */
 static inline bool fs_cell_is_one_of(FsCell cell, const char *const *words)
 {

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "input/measure.h"
+
 enum { LONGEST_NAME = 20 };
 
 /* In lower case and without punctuation, each between spaces. */
@@ -28,7 +30,7 @@ static const char *const usual_names[FS_NAME_KINDS] = {
                        "status state severity quality flag ",
 };
 
-FsCell fs_name_unit(FsCell name)
+FsCell fs_name_bracket(FsCell name)
 {
     const char *last = name.text + name.length - 1, *open = NULL;
     if (name.length > 2 && (*last == ']' || *last == ')'))
@@ -38,9 +40,60 @@ FsCell fs_name_unit(FsCell name)
     return fs_cell_trim((FsCell){open + 1, (size_t)(last - open - 1)});
 }
 
-FsNameMeaning fs_name_meaning(FsCell name)
+FsCell fs_name_unit(FsCell name)
 {
-    FsCell unit = fs_name_unit(name);
+    FsCell unit = fs_name_bracket(name);
+    if (unit.length == 0)
+        return unit;
+    /* Instances, and no units: load (1 minute), disk.dev.read[sda] */
+    size_t before = (size_t)(unit.text - name.text);
+    bool is_instance =
+        (g_ascii_isdigit(*unit.text) && memchr(unit.text, ' ', unit.length)) ||
+        (unit.text[-1] == '[' && memchr(name.text, '.', before) && !memchr(name.text, ' ', before));
+    FsMeasure measure;
+    return is_instance && !fs_measure_of_name(unit, &measure) ? (FsCell){name.text + name.length, 0}
+                                                              : unit;
+}
+
+void fs_label_append(GString *out, const char *name, const char *value)
+{
+    g_string_append(g_string_append(out, name), "=\"");
+    for (const char *at = value; *at; at++) {
+        if (*at == '"' || *at == '\\')
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+    }
+    g_string_append_c(out, '"');
+}
+
+bool fs_name_is(FsCell name, const char *typed)
+{
+    FsCell wanted = fs_cell_trim((FsCell){typed, strlen(typed)});
+    return name.length == wanted.length &&
+           g_ascii_strncasecmp(name.text, wanted.text, name.length) == 0;
+}
+
+static FsNameKind chosen_kind(FsCell name, const FsOverrides *overrides)
+{
+    static const FsNameKind kinds[FS_COLUMN_OPTIONS] = {
+        FS_NAME_TIME,   FS_NAME_NODE,  FS_NAME_DATACENTER, FS_NAME_CLUSTER,
+        FS_NAME_METRIC, FS_NAME_VALUE, FS_NAME_LABEL,      FS_NAME_IGNORED};
+    for (FsColumnOption option = 0; option < FS_COLUMN_OPTIONS; option++)
+        for (char **typed = overrides->columns[option]; typed && *typed; typed++)
+            if (fs_name_is(name, *typed))
+                return kinds[option];
+    return FS_NAME_OTHER;
+}
+
+FsNameMeaning fs_name_meaning(FsCell name, const FsOverrides *overrides)
+{
+    name = fs_cell_trim_wide(name);
+    FsNameKind chosen = chosen_kind(name, overrides);
+    if (chosen != FS_NAME_OTHER)
+        return (FsNameMeaning){chosen, FS_RANK_CHOSEN};
+    if (name.length > 5 && g_ascii_strncasecmp(name.text, "(PDH-", 5) == 0)
+        return (FsNameMeaning){FS_NAME_TIME, FS_RANK_CERTAIN};
+    FsCell unit = fs_name_bracket(name);
     char word[LONGEST_NAME + 3] = " ";
     size_t length = 1;
     for (const char *at = name.text; at < unit.text; at++) {
@@ -52,7 +105,7 @@ FsNameMeaning fs_name_meaning(FsCell name)
     }
     word[length] = ' ';
     for (FsNameKind kind = FS_NAME_TIME; kind < FS_NAME_KINDS; kind++) {
-        const char *found = strstr(usual_names[kind], word);
+        const char *found = usual_names[kind] ? strstr(usual_names[kind], word) : NULL;
         /* With a unit, "server [ms]" is a measurement. */
         if (found && (unit.length == 0 || kind == FS_NAME_TIME || kind == FS_NAME_VALUE))
             return (FsNameMeaning){kind, (int)(found - usual_names[kind])};

@@ -15,6 +15,7 @@ typedef struct Entry {
 struct FsDictionary {
     const size_t *columns;
     size_t width;
+    bool is_exact;
     GPtrArray *entries;
     GHashTable *known;
     Entry *last;
@@ -36,12 +37,13 @@ static gboolean entries_equal(const void *left, const void *right)
     return a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
 }
 
-FsDictionary *fs_dictionary_new(const GArray *columns)
+FsDictionary *fs_dictionary_new(const GArray *columns, bool is_exact)
 {
     FsDictionary *dictionary = g_new(FsDictionary, 1);
     *dictionary = (FsDictionary){
         .columns = (const size_t *)columns->data,
         .width = columns->len,
+        .is_exact = is_exact,
         .entries = g_ptr_array_new_with_free_func(g_free),
         .known = g_hash_table_new(hash_entry, entries_equal),
         .scratch = g_string_new(NULL),
@@ -111,9 +113,14 @@ static Entry *look_up(FsDictionary *dictionary, const FsRows *rows, size_t row)
     GString *text = g_string_truncate(dictionary->scratch, 0);
     for (size_t index = 0; index < dictionary->width; index++) {
         FsCell cell = fs_rows_cell(rows, row, dictionary->columns[index]);
+        if (!dictionary->is_exact)
+            cell = fs_cell_trim_wide(cell);
         size_t guard = fs_is_formula(cell.text, cell.length) && cell.text[0] == '\'';
-        for (size_t at = guard; at < cell.length; at++)
-            g_string_append_c(text, g_ascii_iscntrl(cell.text[at]) ? ' ' : cell.text[at]);
+        for (size_t at = guard; at < cell.length; at++) {
+            char byte = cell.text[at];
+            g_string_append_c(text,
+                              (dictionary->is_exact ? !byte : g_ascii_iscntrl(byte)) ? ' ' : byte);
+        }
         g_string_append_c(text, '\0');
     }
     Entry probe = {.text = text->str, .size = (uint32_t)text->len};

@@ -7,8 +7,9 @@
 
 typedef struct FsDictionary FsDictionary;
 
-/* `columns`, of size_t, outlives the dictionary. */
-FsDictionary *fs_dictionary_new(const GArray *columns);
+/* `columns`, of size_t, outlives the dictionary. Unless it `is_exact`, control characters become
+ * spaces, and spaces of any kind around a cell are dropped. */
+FsDictionary *fs_dictionary_new(const GArray *columns, bool is_exact);
 void fs_dictionary_free(FsDictionary *dictionary);
 
 void fs_dictionary_read(FsDictionary *dictionary, const FsRows *rows, uint32_t *ids);
@@ -18,5 +19,5 @@ void fs_dictionary_finish(FsDictionary *dictionary);
 
 size_t fs_dictionary_count(const FsDictionary *dictionary);
 
-/* What the `index`th column held, with control characters as spaces. */
+/* What the `index`th column held. */
 const char *fs_dictionary_cell(const FsDictionary *dictionary, uint32_t id, size_t index);

@@ -168,12 +168,9 @@ bool fs_gathering_load(FsGathering *gathering, const char *name, GPtrArray *node
         Run *run = &g_array_index(gathered->runs, Run, i);
         if (!run->times && !fetch(gathering, run, error))
             return false;
-        FsTrack *track = g_malloc(sizeof *track + sizeof(FsTrackSeries));
-        *track = (FsTrack){
-            .file = name, .count = run->count, .times = g_steal_pointer(&run->times), .width = 1};
-        track->series[0] =
-            (FsTrackSeries){g_strdup(run->metric), g_strdup(""), g_steal_pointer(&run->values)};
-        g_ptr_array_add(tracks, track);
+        void *columns[] = {g_steal_pointer(&run->times), g_steal_pointer(&run->values)};
+        FsSheet sheet = {G_N_ELEMENTS(columns), run->count, run->count, columns};
+        g_ptr_array_add(tracks, fs_track_of_series(&sheet, run->metric, "", name));
     }
     FsNode *node = fs_node_new(name, gathered->entry.datacenter, gathered->entry.cluster);
     g_ptr_array_add(nodes, node);

@@ -65,7 +65,7 @@ static Entry describe(const FsPart *parts)
 {
     FsInputEntry entry = {parts->node, parts->site.datacenter, parts->site.cluster, 0, 0};
     for (const FsPart *part = parts; part; part = part->next) {
-        entry.series = MAX(entry.series, part->series);
+        entry.series = part->reply ? entry.series + 1 : MAX(entry.series, part->series);
         entry.bytes += part->bytes;
     }
     return (Entry){entry, parts};
@@ -109,6 +109,40 @@ static void fail_for_no_table(FsInput *input, const char *const *sources, GError
             seen->str);
 }
 
+/* A misspelt option would otherwise change nothing, without a word. */
+static bool check_overrides(const FsReading *reading, GError **error)
+{
+    const FsOverrides *overrides = reading->overrides;
+    for (FsColumnOption option = 0; option < FS_COLUMN_OPTIONS; option++)
+        for (char **typed = overrides->columns[option]; typed && *typed; typed++)
+            if (!fs_tally_has(reading->applied, *typed))
+                return fs_fail(error, FS_ERROR_INPUT,
+                               "--%s: no table has a column named %s; forestall inspect lists "
+                               "the columns",
+                               fs_column_option_name(option), fs_quoted(*typed).text);
+    return !overrides->legend || fs_tally_has(reading->applied, "--legend") ||
+           fs_fail(error, FS_ERROR_INPUT,
+                   "--legend fits no series' name in a table without a node column; forestall "
+                   "inspect lists the names");
+}
+
+static FsReading reading_new(const FsInputOptions *options, int threads)
+{
+    static const FsOverrides none;
+    return (FsReading){
+        .zone = options->zone ? g_time_zone_ref(options->zone) : g_time_zone_new_utc(),
+        .metrics = g_strdupv((char **)options->metrics),
+        .marks = g_strdup(options->marks),
+        .overrides = options->overrides ? options->overrides : &none,
+        .pool =
+            fs_pool_new(options->memory_budget ? options->memory_budget : DEFAULT_BUDGET, threads),
+        .skipped = fs_tally_new(),
+        .remarks = fs_tally_new(),
+        .applied = fs_tally_new(),
+        .shapes = options->describes ? fs_tally_new() : NULL,
+    };
+}
+
 FsInput *fs_input_open(const char *const *sources, const FsInputOptions *options, GError **error)
 {
     GArray *files = fs_sources_list(sources, error);
@@ -117,11 +151,7 @@ FsInput *fs_input_open(const char *const *sources, const FsInputOptions *options
     int threads = MAX(options->threads, 1);
     g_autoptr(FsInput) input = g_new(FsInput, 1);
     *input = (FsInput){
-        .reading = {options->zone ? g_time_zone_ref(options->zone) : g_time_zone_new_utc(),
-                    g_strdupv((char **)options->metrics), g_strdup(options->marks),
-                    fs_pool_new(options->memory_budget ? options->memory_budget : DEFAULT_BUDGET,
-                                (int)MIN((guint)threads, files->len)),
-                    .skipped = fs_tally_new()},
+        .reading = reading_new(options, (int)MIN((guint)threads, files->len)),
         .files = files,
         .catalogs = g_new0(FsCatalog, files->len),
         .entries = g_array_new(false, false, sizeof(Entry)),
@@ -135,14 +165,13 @@ FsInput *fs_input_open(const char *const *sources, const FsInputOptions *options
         fail_for_no_table(input, sources, error);
         return NULL;
     }
-    return g_steal_pointer(&input);
+    return check_overrides(&input->reading, error) ? g_steal_pointer(&input) : NULL;
 }
 
 FsInput *fs_input_of(FsGathering *gathering)
 {
     FsInput *input = g_new(FsInput, 1);
-    *input = (FsInput){.reading = {g_time_zone_new_utc(), .pool = fs_pool_new(DEFAULT_BUDGET, 1),
-                                   .skipped = fs_tally_new()},
+    *input = (FsInput){.reading = reading_new(&(FsInputOptions){.describes = true}, 1),
                        .files = g_array_new(false, false, sizeof(FsFile)),
                        .entries = g_array_new(false, false, sizeof(Entry)),
                        .names = g_hash_table_new(NULL, NULL),
@@ -172,6 +201,9 @@ void fs_input_free(FsInput *input)
     g_free(input->reading.marks);
     fs_pool_free(input->reading.pool);
     fs_tally_free(input->reading.skipped);
+    fs_tally_free(input->reading.remarks);
+    fs_tally_free(input->reading.applied);
+    fs_tally_free(input->reading.shapes);
     g_free(input);
 }
 
@@ -204,4 +236,14 @@ FsInputTotals fs_input_totals(const FsInput *input)
 const GArray *fs_input_skipped(FsInput *input)
 {
     return fs_tally_list(input->reading.skipped);
+}
+
+const GArray *fs_input_remarks(FsInput *input)
+{
+    return fs_tally_list(input->reading.remarks);
+}
+
+const GArray *fs_input_shapes(FsInput *input)
+{
+    return fs_tally_list(input->reading.shapes);
 }

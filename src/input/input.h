@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "input/overrides.h"
 #include "series/node.h"
 
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
      * 0 and 1. Where a node's rows have keys, it gives a series for each: see fs_metric_is_named.
      */
     const char *marks;
+    const FsOverrides *overrides; /* or NULL; outlives the input */
+    bool describes;               /* for fs_input_shapes */
     int threads;
     size_t memory_budget; /* bytes of samples kept in memory; 0 for the default */
     FsProgress *progress; /* or NULL; used while opening */
@@ -39,6 +42,7 @@ typedef struct {
     const char *what; /* plural, to follow the count: "text columns" */
     uint64_t count;
     const char *first; /* the first in source order: `web-1.csv: "status"` */
+    uint64_t order;    /* of that */
 } FsSkipped;
 
 typedef struct FsInput FsInput;
@@ -64,3 +68,10 @@ bool fs_input_load(FsInput *input, size_t index, GPtrArray *nodes, GError **erro
 /* Both are complete once every entry is loaded. The array, of FsSkipped, belongs to the input. */
 FsInputTotals fs_input_totals(const FsInput *input);
 const GArray *fs_input_skipped(FsInput *input);
+
+/* Likewise what the user should know of how things were read. Each `first` is a sentence. */
+const GArray *fs_input_remarks(FsInput *input);
+
+/* Likewise each way in which tables were understood. `what` has lines of a heading, a tab and a
+ * text. */
+const GArray *fs_input_shapes(FsInput *input);

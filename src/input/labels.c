@@ -38,12 +38,15 @@ static GArray *list_suspects(const FsTable *table, const FsSheet *sheet)
 {
     const FsLayout *layout = &table->layout;
     GArray *suspects = g_array_new(false, false, sizeof(Suspect));
-    for (const FsColumn *column = layout->columns; column < layout->columns + layout->width;
-         column++)
-        if (column->role == FS_ROLE_NOTE ||
-            (column->role == FS_ROLE_VALUE && fs_layout_count(layout, FS_ROLE_VALUE) > 1 &&
-             may_number_things(table, sheet, column)))
-            g_array_append_vals(suspects, &(Suspect){.column = column}, 1);
+    for (size_t index = 0; index < fs_layout_count(layout, FS_ROLE_NOTE); index++)
+        g_array_append_val(suspects,
+                           (Suspect){.column = fs_layout_column(layout, FS_ROLE_NOTE, index)});
+    size_t values = table->owners ? 0 : fs_layout_count(layout, FS_ROLE_VALUE);
+    for (size_t index = 0; values > 1 && index < values; index++) {
+        const FsColumn *column = fs_layout_column(layout, FS_ROLE_VALUE, index);
+        if (may_number_things(table, sheet, column))
+            g_array_append_val(suspects, (Suspect){.column = column});
+    }
     return suspects;
 }
 
@@ -193,15 +196,10 @@ char *fs_groups_spell(const FsGroups *groups, const FsTable *table, const FsShee
                 : g_utf8_make_valid(
                       fs_dictionary_cell(table->notes, tags_of(sheet)[row].note, column->index),
                       -1);
-        if (!*value)
+        /* sadf gives the whole machine as CPU -1. */
+        if (!*value || (table->layout.header.dialect == FS_INTERVALS && g_str_equal(value, "-1")))
             continue;
-        g_string_append_printf(text, "%s%s=\"", text->len > 0 ? "," : "", column->name);
-        for (const char *at = value; *at; at++) {
-            if (*at == '"' || *at == '\\')
-                g_string_append_c(text, '\\');
-            g_string_append_c(text, *at);
-        }
-        g_string_append_c(text, '"');
+        fs_label_append(g_string_append(text, text->len > 0 ? "," : ""), column->name, value);
     }
     return g_string_free(text, false);
 }

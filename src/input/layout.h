@@ -3,6 +3,7 @@
 
 #include "input/column_names.h"
 #include "input/header.h"
+#include "input/legend.h"
 
 typedef enum {
     FS_ROLE_NONE, /* not wanted */
@@ -17,10 +18,12 @@ typedef enum {
 
 typedef struct {
     const char *name;
+    FsSeriesName series; /* of a column of values: what its name holds */
     FsNameMeaning meaning;
     FsRole role;
-    size_t index;                             /* among the columns of its role */
-    bool has_text, has_numbers, has_decimals; /* in the first rows */
+    size_t index;                                        /* among the columns of its role */
+    bool has_text, has_numbers, has_decimals, has_units; /* in the first rows */
+    bool has_bare; /* numbers, before any cell of the table had a unit */
     bool is_marks;
 } FsColumn;
 
@@ -31,16 +34,22 @@ typedef struct {
     FsColumn *columns;
     GArray *with_role[FS_ROLES]; /* of size_t */
     char grouping;               /* of thousands, in the first rows of the values */
+    bool names_hold_nodes;       /* those of the columns, or in a long table those of the metrics */
 
     /* The column that serves as the node, the metric and so on, or NULL. */
     const FsColumn *serving[FS_NAME_KINDS];
 } FsLayout;
 
-/* Takes over the header. `sample` may have no rows. See FsInputOptions for the names. */
+/* Takes over the header. `sample` may have no rows. */
 bool fs_layout_init(FsLayout *layout, const FsHeader *header, const FsRows *sample,
-                    const char *const *metrics, const char *marks, const char *file,
-                    GError **error);
+                    const FsLegends *legends, GError **error);
 void fs_layout_clear(FsLayout *layout);
+
+static inline bool fs_layout_is_long(const FsLayout *layout)
+{
+    return layout->serving[FS_NAME_VALUE] &&
+           (layout->serving[FS_NAME_METRIC] || layout->serving[FS_NAME_FAMILY]);
+}
 
 static inline size_t fs_layout_count(const FsLayout *layout, FsRole role)
 {

@@ -166,6 +166,8 @@ bool fs_merge_tracks(FsNode *node, FsTrack *const *tracks, size_t count, uint64_
              added++) {
             Series *series = g_hash_table_lookup(by_metric, added->metric);
             if (!series) {
+                if (series_count == FS_MOST_SERIES)
+                    return fs_fail_for_series(error, (*track)->file);
                 series = &all[series_count++];
                 *series = (Series){.timeline = timelines};
                 g_hash_table_insert(by_metric, added->metric, series);

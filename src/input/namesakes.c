@@ -225,15 +225,28 @@ static bool add_each_spelling(GPtrArray *tracks, GHashTable *taken, GPtrArray *n
     return true;
 }
 
+/* One panel's legends may have a job or a cluster that another's lack. */
+static const FsPart *placed(const FsPart *part, const FsPart *by_name)
+{
+    const FsSite *site = &part->site;
+    return by_name && !*site->datacenter && !*site->cluster && !*site->origin &&
+                   g_str_equal(part->node, by_name->node)
+               ? by_name
+               : part;
+}
+
 bool fs_namesakes_load(const FsPart *parts, GHashTable *taken, GPtrArray *nodes, GError **error)
 {
     g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(fs_track_free);
+    const FsPart *by_name = parts;
+    while (by_name && !by_name->is_placed_by_name)
+        by_name = by_name->next;
     for (const FsPart *part = parts; part; part = part->next) {
         guint loaded = tracks->len;
         if (!fs_part_load(part, tracks, error))
             return false;
         for (; loaded < tracks->len; loaded++)
-            ((FsTrack *)tracks->pdata[loaded])->part = part;
+            ((FsTrack *)tracks->pdata[loaded])->part = placed(part, by_name);
     }
     if (tracks->len == 0)
         return true;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { MOST_FOOTERS = 20 };
+
 /* Empty if the row is blank. */
 static FsCell first_filled(const FsRows *row)
 {
@@ -9,27 +11,6 @@ static FsCell first_filled(const FsRows *row)
     for (size_t column = 0; column < row->width && cell.length == 0; column++)
         cell = fs_rows_cell(row, 0, column);
     return cell;
-}
-
-static bool repeats_header(const FsLayout *layout, const FsRows *row)
-{
-    for (size_t column = 0; row->width == layout->width && column < row->width; column++) {
-        FsCell cell = fs_rows_cell(row, 0, column);
-        const char *name = layout->columns[column].name;
-        if (column == 0 && cell.length >= 3 && memcmp(cell.text, "\ufeff", 3) == 0)
-            cell = (FsCell){cell.text + 3, cell.length - 3};
-        if (cell.length != strlen(name) || g_ascii_strncasecmp(cell.text, name, cell.length) != 0)
-            return false;
-    }
-    return row->width == layout->width;
-}
-
-static bool names_a_time(const FsRows *row)
-{
-    for (size_t column = 0; row->width > 1 && column < row->width; column++)
-        if (fs_name_meaning(fs_rows_cell(row, 0, column)).kind == FS_NAME_TIME)
-            return true;
-    return false;
 }
 
 /* #N/A, #REF! or the ######## of a narrow column: a lost time, and no comment. */
@@ -55,6 +36,30 @@ static bool is_caption(const FsLayout *layout, const FsRows *row)
     return true;
 }
 
+static bool is_word(FsCell cell)
+{
+    return !fs_cell_is_missing(cell) && !g_ascii_isdigit(*cell.text) && !strchr("#-+.", *cell.text);
+}
+
+/* Totals under any other word, or a line such as "Exported 2024-03-04" or "(12 rows)". A row that
+ * starts with its node or its metric, and has nothing for a time, has rather lost that. */
+static bool is_footer(const FsLayout *layout, const FsRows *row)
+{
+    size_t first = 0, filled = 0;
+    for (size_t column = row->width; column-- > 0;)
+        if (fs_rows_cell(row, 0, column).length > 0) {
+            first = column;
+            filled++;
+        }
+    FsCell time = layout->header.time < row->width ? fs_rows_cell(row, 0, layout->header.time)
+                                                   : (FsCell){"", 0};
+    FsRole role = first < layout->width ? layout->columns[first].role : FS_ROLE_NONE;
+    if (filled > 1 && time.length > 0)
+        return is_word(time) && !fs_cell_has_digit(time);
+    return is_word(fs_rows_cell(row, 0, first)) &&
+           (filled == 1 || (role != FS_ROLE_NODE && role != FS_ROLE_KEY));
+}
+
 static bool refuse(const FsOddRows *odd, const FsRows *row, const GError *fault, GError **error)
 {
     if (fault) {
@@ -71,25 +76,36 @@ static bool refuse(const FsOddRows *odd, const FsRows *row, const GError *fault,
 bool fs_odd_rows_pass(FsOddRows *odd, const FsRows *row, const GError *fault, GError **error)
 {
     uint64_t line = fs_rows_line(row, 0);
-    if (first_filled(row).length == 0 || repeats_header(odd->layout, row))
-        return true;
-    if (names_a_time(row))
-        return fs_fail_at(error, odd->file, line,
-                          "a second header names other columns than the first; put each table in "
-                          "a file of its own");
+    const FsHeader *header = &odd->layout->header;
     FsCell first = fs_rows_cell(row, 0, 0);
-    if (first.length > 0 && *first.text == '#' &&
-        (row->width == 1 || !is_spreadsheet_error(first))) {
+    if (first_filled(row).length == 0 || fs_header_is_repeated(header, row) ||
+        fs_is_annotation(first))
+        return true;
+    if (header->dialect == FS_INTERVALS && fs_is_event(row, 0)) {
+        fs_sighting_add(&odd->events, line, fs_rows_cell(row, 0, MIN(3, row->width - 1)));
+        return true;
+    }
+    bool is_comment = first.length > 0 && *first.text == '#';
+    if (fs_header_is_followed(header, odd->overrides, row)) {
+        if (is_comment && !header->is_comment)
+            return fs_fail_at(
+                error, odd->file, line,
+                "this may be a comment or another table's header; remove it, or its #");
+        odd->next_header = line;
+        return !odd->unless_last || fs_odd_rows_resume(odd, error);
+    }
+    if (is_comment && (row->width == 1 || !is_spreadsheet_error(first))) {
         fs_sighting_add(&odd->comments, line, first);
         return true;
     }
-    if (!is_caption(odd->layout, row))
+    bool is_sure = is_caption(odd->layout, row);
+    if (!is_sure && !(odd->after_samples && is_footer(odd->layout, row)))
         return refuse(odd, row, fault, error);
     /* Between samples, it may be the title of another node's rows. */
-    if (odd->after_samples && !odd->unless_last)
+    if (odd->after_samples && !odd->unless_last && !(is_sure && odd->layout->serving[FS_NAME_NODE]))
         refuse(odd, row, fault, &odd->unless_last);
     fs_sighting_add(&odd->captions, line, first_filled(row));
-    return true;
+    return is_sure || ++odd->footers <= MOST_FOOTERS || fs_odd_rows_resume(odd, error);
 }
 
 bool fs_odd_rows_resume(FsOddRows *odd, GError **error)

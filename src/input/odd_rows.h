@@ -3,13 +3,16 @@
 
 #include "input/layout.h"
 
-/* Set the first two and leave the rest zero. */
+/* Set the first three and leave the rest zero. */
 typedef struct {
     const FsLayout *layout;
+    const FsOverrides *overrides;
     const char *file;
     bool after_samples;
     GError *unless_last; /* what is wrong with a footer if samples follow it */
-    FsSighting comments, captions;
+    FsSighting comments, captions, events;
+    uint64_t footers;
+    uint64_t next_header; /* the line where another table starts, once that is met */
 } FsOddRows;
 
 /* Passes over the first row if it holds no samples. Otherwise fails, with `fault` if there is one

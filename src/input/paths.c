@@ -8,11 +8,12 @@
 /* Lists of words in lower case, each between spaces. */
 static const char packings[] = " gz bz2 xz zst zstd lz4 ";
 static const char tables[] = " csv tsv psv tab ";
-static const char texts[] = " txt dat log ";
+static const char texts[] = " txt dat log json jsonl ndjson ";
+static const char workbooks[] = " xls xlsx xlsm xlsb ods numbers ";
 static const char archives[] = " tar tgz tbz2 txz zip 7z ";
 static const char other_extensions[] =
-    " md rst html htm pdf doc docx ppt pptx xls xlsx xlsm ods odt png jpg jpeg gif svg webp ico "
-    "json yaml yml toml xml ini conf py sh ipynb js parquet db sqlite md5 sha256 bak tmp swp ";
+    " md rst html htm pdf doc docx ppt pptx odt png jpg jpeg gif svg webp ico "
+    "yaml yml toml xml ini conf py sh ipynb js parquet db sqlite md5 sha256 bak tmp swp ";
 static const char other_names[] = " readme license licence copying notice changelog makefile ";
 
 static bool is_listed(const char *list, const char *word, size_t length)
@@ -50,9 +51,16 @@ FsPathKind fs_path_kind(const char *path)
     g_autofree char *name = unpacked_name(path);
     if (cut_extension(name, tables) || cut_extension(name, archives))
         return FS_PATH_TABLE;
-    return is_listed(other_names, name, strcspn(name, ".")) || cut_extension(name, other_extensions)
+    return is_listed(other_names, name, strcspn(name, ".")) ||
+                   cut_extension(name, other_extensions) || cut_extension(name, workbooks)
                ? FS_PATH_NO_TABLE
                : FS_PATH_UNSURE;
+}
+
+bool fs_path_is_workbook(const char *path)
+{
+    g_autofree char *name = unpacked_name(path);
+    return cut_extension(name, workbooks);
 }
 
 static char *printable(const char *name)
@@ -74,7 +82,8 @@ char *fs_path_node(const char *path)
     g_autofree char *name = unpacked_name(path);
     while (cut_extension(name, tables) || cut_extension(name, texts))
         continue;
-    return printable(name);
+    g_autofree char *trimmed = g_strstrip(printable(name));
+    return *trimmed ? g_steal_pointer(&trimmed) : g_uri_escape_string(name, NULL, true);
 }
 
 /* 2024, 202403, 20240304 and so on. */

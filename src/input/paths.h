@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef enum {
     FS_PATH_TABLE,   /* .csv, .tsv or an archive: it has to be readable */
@@ -11,6 +12,8 @@ typedef enum {
 
 /* `path` is below a folder or within an archive. */
 FsPathKind fs_path_kind(const char *path);
+
+bool fs_path_is_workbook(const char *path);
 
 /* The file's name less the extensions of tables and of compression. */
 char *fs_path_node(const char *path);

@@ -88,6 +88,11 @@ static bool transfer(FsPool *pool, bool write, char *bytes, size_t size, uint64_
  * rows are not together. */
 static bool count_arrivals(const uint32_t *owners, size_t count, FsShelf *shelves, GArray *touched)
 {
+    if (!owners) {
+        shelves->arriving = (uint32_t)count;
+        g_array_append_val(touched, (uint32_t){0});
+        return true;
+    }
     size_t runs = 0;
     for (size_t row = 0, end; row < count; row = end, runs++) {
         for (end = row + 1; end < count && owners[end] == owners[row];)

@@ -29,7 +29,7 @@ void fs_pool_free(FsPool *pool);
 /* The bytes to gather before each fs_pool_store. */
 size_t fs_pool_batch_size(const FsPool *pool);
 
-/* Moves each row to shelves[owners[row]], and leaves the sheet empty. */
+/* Moves each row to shelves[owners[row]], or with NULL to the first, and leaves the sheet empty. */
 bool fs_pool_store(FsPool *pool, FsSheet *sheet, const uint32_t *owners, FsShelf *shelves,
                    GError **error);
 

@@ -11,6 +11,9 @@ struct FsSplitter {
     struct csv_parser parser;
     uint64_t irregular_until; /* the line after a window that could not be cut where it lay */
 
+    FsText before;       /* the window at the last cut */
+    bool blanked_quotes; /* in it; `copy` then has its text */
+
     uint32_t *ends; /* starts with the end of an imagined cell before the first */
     size_t cells, ends_capacity;
     char *copy;
@@ -65,6 +68,14 @@ static void reserve_ends(FsSplitter *splitter, size_t cells)
     splitter->ends = g_renew(uint32_t, splitter->ends, splitter->ends_capacity);
 }
 
+static void reserve_copy(FsSplitter *splitter, size_t size)
+{
+    if (size <= splitter->copy_capacity)
+        return;
+    splitter->copy_capacity = 2 * size;
+    splitter->copy = g_realloc(splitter->copy, splitter->copy_capacity);
+}
+
 static bool cut_in_place(FsSplitter *splitter, FsText *window, size_t width, FsRows *rows)
 {
     reserve_ends(splitter, window->length + FS_TEXT_MARGIN);
@@ -77,8 +88,12 @@ static bool cut_in_place(FsSplitter *splitter, FsText *window, size_t width, FsR
     for (size_t last = width - 1; last < found.cells; last += width)
         if (window->lines[ends[last]] != '\n')
             return false;
-    if (found.has_quotes)
+    splitter->blanked_quotes = found.has_quotes;
+    if (found.has_quotes) {
+        reserve_copy(splitter, window->length);
+        memcpy(splitter->copy, window->lines, window->length);
         splitter->kernel->blank_quotes(window->lines, window->length);
+    }
     *rows = (FsRows){window->lines, ends, width, found.lines, window->line, NULL};
     fs_text_drop(window, window->length, found.lines);
     return true;
@@ -87,11 +102,7 @@ static bool cut_in_place(FsSplitter *splitter, FsText *window, size_t width, FsR
 static void add_cell(void *text, size_t length, void *data)
 {
     FsSplitter *splitter = data;
-    size_t size = splitter->copied + length + 1 + FS_TEXT_MARGIN;
-    if (size > splitter->copy_capacity) {
-        splitter->copy_capacity = 2 * size;
-        splitter->copy = g_realloc(splitter->copy, splitter->copy_capacity);
-    }
+    reserve_copy(splitter, splitter->copied + length + 1 + FS_TEXT_MARGIN);
     if (length > 0)
         memcpy(splitter->copy + splitter->copied, text, length);
     splitter->copied += length;
@@ -212,6 +223,8 @@ static bool cut_by_copying(FsSplitter *splitter, FsText *window, size_t width, s
 bool fs_splitter_cut(FsSplitter *splitter, FsText *window, size_t width, size_t needed, size_t most,
                      FsRows *rows, GError **error)
 {
+    splitter->before = *window;
+    splitter->blanked_quotes = false;
     if (most == SIZE_MAX && window->line >= splitter->irregular_until) {
         if (cut_in_place(splitter, window, width, rows))
             return true;
@@ -221,4 +234,14 @@ bool fs_splitter_cut(FsSplitter *splitter, FsText *window, size_t width, size_t 
             splitter->irregular_until++;
     }
     return cut_by_copying(splitter, window, width, needed, most, rows, error);
+}
+
+void fs_splitter_put_back(FsSplitter *splitter, FsText *window, uint64_t line)
+{
+    *window = splitter->before;
+    if (splitter->blanked_quotes)
+        memcpy(window->lines, splitter->copy, window->length);
+    while (window->line < line)
+        fs_text_drop(window, (size_t)((char *)rawmemchr(window->lines, '\n') + 1 - window->lines),
+                     1);
 }

@@ -21,3 +21,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsSplitter, fs_splitter_free)
  * inside a quoted cell. They last until the next call or until the window is filled. */
 bool fs_splitter_cut(FsSplitter *splitter, FsText *window, size_t width, size_t needed, size_t most,
                      FsRows *rows, GError **error);
+
+/* Puts the rows of the last cut back into the window as they were, from that line on. */
+void fs_splitter_put_back(FsSplitter *splitter, FsText *window, uint64_t line);

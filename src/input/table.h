@@ -2,21 +2,9 @@
  * column for each value. */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "input/dictionary.h"
-#include "input/layout.h"
-#include "input/pool.h"
-
-/* What all tables of an input share. */
-typedef struct {
-    GTimeZone *zone;
-    char **metrics;
-    char *marks;
-    FsPool *pool;
-    FsTally *skipped;
-    atomic_uint_least64_t samples, repeats;
-} FsReading;
+#include "input/owners.h"
+#include "input/series_units.h"
 
 /* Leaves room between the orders of two tables for a column's position. */
 enum { FS_ORDER_STEP = FS_MOST_COLUMNS };
@@ -30,20 +18,24 @@ typedef struct {
     char *name;
     uint64_t order; /* among all tables; a multiple of FS_ORDER_STEP */
     FsReading *reading;
+    FsLegends legends;
     FsLayout layout;
     FsTimeColumn *times;
     FsDictionary *nodes, *keys, *notes; /* NULL without columns of that role */
-    size_t first_value;                 /* in the sheet */
-    bool has_gaps;                      /* some value is NaN */
-    atomic_bool *reported;              /* for each column: it was counted as skipped */
-    size_t row_size;                    /* bytes of text, going by the first rows */
-    size_t keys_seen;                   /* in the first rows; 1 at least */
-    GArray *shelves;                    /* of FsShelf, for each node, once pooled */
+    FsOwners *owners;                   /* NULL unless the series' names hold the nodes */
+    GArray *units;         /* of FsSeriesUnit: see fs_table_unit; NULL until a cell has one */
+    size_t first_value;    /* in the sheet */
+    bool has_gaps;         /* some value is NaN */
+    atomic_bool *reported; /* for each column: it was counted as skipped */
+    size_t row_size;       /* bytes of text, going by the first rows */
+    size_t keys_seen;      /* in the first rows; 1 at least */
+    GArray *shelves;       /* of FsShelf, for each node, once pooled */
 } FsTable;
 
-/* Reads the header and looks at the first rows. `opened` is set only if it is found. */
-FsHeaderStatus fs_table_open(FsText *text, uint64_t order, FsReading *reading, FsTable **opened,
-                             GError **error);
+/* Reads the header and looks at the first rows. `opened` is set only if it is found. `stem` is the
+ * file's name less its extensions. */
+FsHeaderStatus fs_table_open(FsText *text, const char *stem, uint64_t order, FsReading *reading,
+                             FsTable **opened, GError **error);
 void fs_table_free(FsTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsTable, fs_table_free)
 
@@ -52,7 +44,22 @@ static inline size_t fs_table_sheet_width(const FsTable *table)
     return table->first_value + fs_layout_count(&table->layout, FS_ROLE_VALUE);
 }
 
-/* Reads the rest of the text into the sheet, or with NULL into the pool. */
+static inline bool fs_table_names_nodes(const FsTable *table)
+{
+    return table->nodes || table->owners;
+}
+
+/* Where `units` has the series of that key and column of values. */
+static inline size_t fs_table_unit(const FsTable *table, uint32_t key, size_t index)
+{
+    return fs_layout_is_long(&table->layout) ? key : index;
+}
+
+/* The key's cell in the column that serves as that, or "". */
+const char *fs_table_key_cell(const FsTable *table, FsNameKind kind, uint32_t key);
+
+/* Reads the rows into the sheet, or with NULL into the pool. If another table follows, the text is
+ * left at its header, and is otherwise empty. */
 bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error);
 
 /* Counts the column as skipped, once. Thread-safe. */

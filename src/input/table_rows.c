@@ -1,17 +1,19 @@
 /* fs_table_read. Rows are taken a window at a time and a column at a time, which keeps each loop
  * short and its branches predictable. */
-#include <math.h>
 #include <string.h>
 
+#include "input/description.h"
 #include "input/odd_rows.h"
-#include "input/table.h"
+#include "input/span.h"
+#include "input/table_values.h"
 
-enum { USUAL_WINDOW = 64 << 10, WINDOW_ROWS = 16, MOST_NAMES = 2000000 };
+enum { USUAL_WINDOW = 64 << 10, WINDOW_ROWS = 16 };
 
 typedef struct {
     FsTable *table;
     FsSheet *sheet;
-    FsNumbers numbers;
+    FsTableValues values;
+    FsTimeSpan span;
     FsOddRows *odd;
     GArray *owners; /* of uint32_t: each row's node; NULL unless the rows go to the pool */
     GArray *ids;    /* of uint32_t */
@@ -26,7 +28,8 @@ static bool check_entry(const FsTable *table, const FsDictionary *dictionary, Fs
         const char *cell = fs_dictionary_cell(dictionary, id, index);
         if (!g_utf8_validate(cell, -1, NULL))
             return fs_fail_at(error, table->name, line,
-                              "%s is not in the encoding that the file starts in; save it as UTF-8",
+                              "%s is not in the encoding that the file starts in; give --encoding, "
+                              "or save it as UTF-8",
                               fs_excerpt(cell, strlen(cell)).text);
         if (!*cell &&
             (column == layout->serving[FS_NAME_NODE] || column == layout->serving[FS_NAME_METRIC]))
@@ -43,10 +46,11 @@ static bool refuse_names(const FsTable *table, FsRole role, uint64_t line, GErro
     for (size_t index = 0; index < fs_layout_count(&table->layout, role); index++)
         g_string_append_printf(columns, "%s\"%s\"", index > 0 ? ", " : "",
                                fs_layout_column(&table->layout, role, index)->name);
-    return fs_fail_at(error, table->name, line,
-                      "%s holds more than %d different texts; remove any column that changes with "
-                      "every row, or split the table",
-                      columns->str, MOST_NAMES);
+    return fs_fail_at(
+        error, table->name, line,
+        "%s holds more than %d different texts; give --ignore-column for any that changes with "
+        "every row, or split the table",
+        columns->str, FS_MOST_NAMES);
 }
 
 static bool read_names(const FsTable *table, FsDictionary *dictionary, FsRole role,
@@ -58,7 +62,7 @@ static bool read_names(const FsTable *table, FsDictionary *dictionary, FsRole ro
     }
     size_t checked = fs_dictionary_count(dictionary);
     fs_dictionary_read(dictionary, rows, ids);
-    if (fs_dictionary_count(dictionary) > MOST_NAMES)
+    if (fs_dictionary_count(dictionary) > FS_MOST_NAMES)
         return refuse_names(table, role, fs_rows_line(rows, rows->count - 1), error);
     size_t count = role == FS_ROLE_NOTE ? 0 : fs_dictionary_count(dictionary);
     for (size_t row = 0; checked < count; row++)
@@ -82,6 +86,19 @@ static bool read_tags(Reader *reader, const FsRows *rows, GError **error)
     return true;
 }
 
+/* For a long table whose metrics' names hold the nodes. */
+static void find_owners(FsTable *table, const FsTag *tags, size_t count, uint32_t *owners)
+{
+    GArray *of_key = table->owners->of_key;
+    size_t index = table->layout.serving[FS_NAME_METRIC]->index;
+    while (of_key->len < fs_dictionary_count(table->keys))
+        fs_owners_add_key(
+            table->owners,
+            fs_legend_read(&table->legends, fs_dictionary_cell(table->keys, of_key->len, index)));
+    for (size_t row = 0; row < count; row++)
+        owners[row] = g_array_index(of_key, uint32_t, tags[row].key);
+}
+
 static bool read_owners(Reader *reader, const FsRows *rows, GError **error)
 {
     FsTable *table = reader->table;
@@ -89,10 +106,14 @@ static bool read_owners(Reader *reader, const FsRows *rows, GError **error)
     uint32_t *owners = &g_array_index(reader->owners, uint32_t, reader->sheet->count);
     if (!read_names(table, table->nodes, FS_ROLE_NODE, rows, owners, error))
         return false;
-    g_array_set_size(table->shelves, table->nodes ? (guint)fs_dictionary_count(table->nodes) : 1);
-    /* Keys are numbered as they appear, so one above all that a node has had is new to it. */
     const FsTag *tags = table->keys ? fs_sheet_end(reader->sheet, 1) : NULL;
-    for (size_t row = 0; tags && row < rows->count; row++) {
+    if (tags && table->owners && fs_layout_is_long(&table->layout))
+        find_owners(table, tags, rows->count, owners);
+    g_array_set_size(table->shelves, table->nodes    ? (guint)fs_dictionary_count(table->nodes)
+                                     : table->owners ? table->owners->list->len
+                                                     : 1);
+    /* Keys are numbered as they appear, so one above all that a node has had is new to it. */
+    for (size_t row = 0; tags && table->shelves->len > 0 && row < rows->count; row++) {
         FsShelf *shelf = &g_array_index(table->shelves, FsShelf, owners[row]);
         if (tags[row].key >= shelf->next_key) {
             shelf->next_key = tags[row].key + 1;
@@ -100,61 +121,6 @@ static bool read_owners(Reader *reader, const FsRows *rows, GError **error)
         }
     }
     return true;
-}
-
-static bool refuse_value(const FsTable *table, const FsRows *rows, size_t row, size_t position,
-                         GError **error)
-{
-    FsCell cell = fs_rows_cell(rows, row, position);
-    const char *name = table->layout.columns[position].name;
-    double value;
-    char mark;
-    return fs_fail_at(
-        error, table->name, fs_rows_line(rows, row), "%s in column %s is %s",
-        fs_excerpt(cell.text, cell.length).text, fs_excerpt(name, strlen(name)).text,
-        table->layout.columns[position].is_marks
-            ? "no label; write 1 or true for anomalous, and 0, false or nothing for normal"
-        : fs_cell_number(cell, &value, &mark) == FS_CELL_FORMATTED
-            ? "not a plain number; save it without thousands separators or units"
-            : "not a number; correct it, or leave the cell empty");
-}
-
-/* A column that the first rows left empty is whatever its first filled cell is. */
-static void learn_kind(FsColumn *column, bool is_the_value, const FsRows *rows, size_t position)
-{
-    for (size_t row = 0; row < rows->count && !column->has_numbers && !column->has_text; row++) {
-        double value;
-        char mark;
-        FsCellKind kind = fs_cell_number(fs_rows_cell(rows, row, position), &value, &mark);
-        column->has_text = kind == FS_CELL_TEXT && !is_the_value;
-        column->has_numbers = kind != FS_CELL_MISSING && !column->has_text;
-    }
-}
-
-static bool read_values(Reader *reader, const FsRows *rows, GError **error)
-{
-    FsTable *table = reader->table;
-    FsLayout *layout = &table->layout;
-    size_t bad_row = rows->count, bad_position = 0;
-    for (size_t index = 0; index < fs_layout_count(layout, FS_ROLE_VALUE); index++) {
-        size_t position = fs_layout_position(layout, FS_ROLE_VALUE, index);
-        FsColumn *column = &layout->columns[position];
-        double *values = fs_sheet_end(reader->sheet, table->first_value + index);
-        learn_kind(column, column == layout->serving[FS_NAME_VALUE], rows, position);
-        if (!column->has_numbers) {
-            for (size_t row = 0; row < rows->count; row++)
-                values[row] = NAN;
-            reader->numbers.has_gaps = true;
-            continue;
-        }
-        size_t read = column->is_marks ? fs_marks_read(rows, position, values)
-                                       : fs_numbers_read(&reader->numbers, rows, position, values);
-        if (read < bad_row) {
-            bad_row = read;
-            bad_position = position;
-        }
-    }
-    return bad_row == rows->count || refuse_value(table, rows, bad_row, bad_position, error);
 }
 
 static void report_unnamed(FsTable *table, const FsRows *rows)
@@ -171,12 +137,24 @@ static void report_unnamed(FsTable *table, const FsRows *rows)
 static bool add_rows(Reader *reader, const FsRows *rows, GError **error)
 {
     if (!fs_odd_rows_resume(reader->odd, error) ||
+        !fs_time_span_add(&reader->span, fs_sheet_end(reader->sheet, 0), rows->count, rows,
+                          reader->table->name, error) ||
         (reader->table->first_value > 1 && !read_tags(reader, rows, error)) ||
-        (reader->owners && !read_owners(reader, rows, error)) || !read_values(reader, rows, error))
+        (reader->owners && !read_owners(reader, rows, error)) ||
+        !fs_table_values_read(&reader->values, reader->table, rows, reader->sheet, error))
         return false;
     report_unnamed(reader->table, rows);
     reader->sheet->count += rows->count;
     return true;
+}
+
+/* The rows before the first of sadf's events, which may be as wide as any. */
+static FsRows before_event(const FsTable *table, const FsRows *rows)
+{
+    size_t count = table->layout.header.dialect == FS_INTERVALS ? 0 : rows->count;
+    while (count < rows->count && !fs_is_event(rows, count))
+        count++;
+    return fs_rows_slice(rows, 0, count);
 }
 
 static bool take_rows(Reader *reader, FsRows rows, GError **error)
@@ -184,19 +162,22 @@ static bool take_rows(Reader *reader, FsRows rows, GError **error)
     if (rows.width != reader->table->layout.width)
         return fs_odd_rows_pass(reader->odd, &rows, NULL, error);
     fs_sheet_reserve(reader->sheet, rows.count);
-    while (rows.count > 0) {
+    for (FsRows run = {0}; rows.count > 0 && !reader->odd->next_header;) {
         g_autoptr(GError) fault = NULL;
-        size_t timed = fs_time_column_read(reader->table->times, &rows,
-                                           fs_sheet_end(reader->sheet, 0), &fault);
+        if (run.count == 0)
+            run = before_event(reader->table, &rows);
+        size_t timed =
+            fs_time_column_read(reader->table->times, &run, fs_sheet_end(reader->sheet, 0), &fault);
         FsRows good = fs_rows_slice(&rows, 0, timed),
                rest = fs_rows_slice(&rows, timed, rows.count);
         if (timed > 0 && !add_rows(reader, &good, error))
             return false;
-        if (!fault)
+        if (rest.count == 0)
             break;
         if (!fs_odd_rows_pass(reader->odd, &rest, fault, error))
             return false;
         rows = fs_rows_slice(&rest, 1, rest.count);
+        run = fs_rows_slice(&run, MIN(timed + 1, run.count), run.count);
     }
     return true;
 }
@@ -208,8 +189,11 @@ static bool store_rows(Reader *reader, bool is_last, GError **error)
     if (!reader->owners ||
         (!is_last && sheet->count * sheet->width * FS_SHEET_CELL < fs_pool_batch_size(pool)))
         return true;
-    return fs_pool_store(pool, sheet, (const uint32_t *)reader->owners->data,
-                         (FsShelf *)reader->table->shelves->data, error);
+    const FsTable *table = reader->table;
+    FsShelf *shelves = (FsShelf *)table->shelves->data;
+    if (table->owners && !fs_layout_is_long(&table->layout) && sheet->count > 0)
+        return fs_owners_store(table->owners, pool, sheet, table->first_value, shelves, error);
+    return fs_pool_store(pool, sheet, (const uint32_t *)reader->owners->data, shelves, error);
 }
 
 static bool read_windows(Reader *reader, FsText *text, GError **error)
@@ -225,6 +209,10 @@ static bool read_windows(Reader *reader, FsText *text, GError **error)
                              error) ||
             !take_rows(reader, rows, error) || !store_rows(reader, false, error))
             return false;
+        if (reader->odd->next_header) {
+            fs_splitter_put_back(splitter, text, reader->odd->next_header);
+            break;
+        }
         if (rows.count > 0 || text->length == 0)
             continue;
         size_t unfinished = text->length;
@@ -254,7 +242,9 @@ static void report_skipped(const Reader *reader)
     report(table, "lines above a header", &layout->header.titles);
     report(table, "comment lines", &reader->odd->comments);
     report(table, "rows of units, totals or text", &reader->odd->captions);
-    report(table, "infinite values", &reader->numbers.infinities);
+    report(table, "restarts and comments of sysstat", &reader->odd->events);
+    report(table, "infinite values", &reader->values.numbers.infinities);
+    report(table, "text values", &reader->values.numbers.texts);
     if (!reader->odd->after_samples) {
         fs_tally_add(table->reading->skipped, "tables without rows", 1, table->order, "%s",
                      table->name);
@@ -278,22 +268,23 @@ bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
         table->shelves = g_array_new(false, true, sizeof(FsShelf));
     }
     const FsLayout *layout = &table->layout;
-    g_auto(FsOddRows) odd = {layout, .file = table->name};
+    g_auto(FsOddRows) odd = {layout, table->reading->overrides, .file = table->name};
     Reader reader = {
         .table = table,
         .sheet = sheet ? sheet : &batch,
-        .numbers = fs_numbers_new(fs_cpu_lanes(), layout->header.separator, layout->grouping),
+        .values = fs_table_values_new(table),
         .odd = &odd,
         .owners = owners,
         .ids = ids,
     };
     if (!read_windows(&reader, text, error) || !fs_time_column_finish(table->times, error) ||
-        !fs_numbers_check(&reader.numbers, table->name, error))
+        !fs_numbers_check(&reader.values.numbers, table->name, error))
         return false;
-    table->has_gaps = reader.numbers.has_gaps;
+    table->has_gaps = reader.values.numbers.has_gaps;
     fs_dictionary_finish(table->nodes);
     fs_dictionary_finish(table->keys);
     fs_dictionary_finish(table->notes);
     report_skipped(&reader);
+    fs_table_describe(table, text, &reader.values.numbers);
     return true;
 }

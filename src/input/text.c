@@ -69,9 +69,10 @@ static bool read_converted(Window *window, size_t size, GError **error)
         bool failed = g_iconv(window->converter, &in, &window->raw_size, &out, &room) == (gsize)-1;
         window->held = (size_t)(out - window->text.lines);
         if (failed && (errno == EILSEQ || (errno == EINVAL && window->ended)))
-            return fs_fail_at(error, window->text.name, last_line(window),
-                              "the text starts as %s but does not go on so; save it as UTF-8",
-                              window->encoding);
+            return fs_fail_at(
+                error, window->text.name, last_line(window),
+                "the text starts as %s but does not go on so; give --encoding, or save it as UTF-8",
+                window->encoding);
         memmove(window->raw, in, window->raw_size);
     }
     return true;
@@ -90,15 +91,20 @@ static bool is_utf8(const char *bytes, size_t size, bool is_whole)
            (!is_whole && bytes + size - end < 4);
 }
 
-/* Moves the bytes read so far behind a converter, or marks the file as binary. */
-static bool start_converting(Window *window, GError **error)
+static char *detect_encoding(const Window *window)
 {
     uchardet_t detector = uchardet_new();
     uchardet_handle_data(detector, window->text.lines, window->held);
     uchardet_data_end(detector);
-    g_autofree char *encoding = g_strdup(uchardet_get_charset(detector));
+    char *encoding = g_strdup(uchardet_get_charset(detector));
     uchardet_delete(detector);
+    return encoding;
+}
 
+/* Moves the bytes read so far behind a converter, or marks the file as binary. */
+static bool start_converting(Window *window, const char *stated, GError **error)
+{
+    g_autofree char *encoding = stated ? g_ascii_strup(stated, -1) : detect_encoding(window);
     bool is_wide = g_str_has_prefix(encoding, "UTF-16") || g_str_has_prefix(encoding, "UTF-32");
     window->text.is_binary = !is_wide && memchr(window->text.lines, '\0', window->held);
     if (window->text.is_binary) {
@@ -108,27 +114,40 @@ static bool start_converting(Window *window, GError **error)
     }
     if (!*encoding || (window->converter = g_iconv_open("UTF-8", encoding)) == (GIConv)-1)
         return true; /* stray bytes matter only in a name, which is checked where it is read */
-    window->encoding = g_steal_pointer(&encoding);
+    window->text.encoding = window->encoding = g_steal_pointer(&encoding);
     window->raw = g_memdup2(window->text.lines, FIRST_WINDOW);
     window->raw_size = window->held;
     window->held = 0;
     return read_converted(window, FIRST_WINDOW, error);
 }
 
-FsText *fs_text_open(FsArchive *archive, const char *name, GError **error)
+/* An object, or a list of them. A title may start with a bracket too. */
+static bool starts_json(const char *at, const char *end)
+{
+    char start[3] = "";
+    for (size_t count = 0; at < end && count < 2; at++)
+        if (!g_ascii_isspace(*at))
+            start[count++] = *at;
+    return g_str_equal(start, "{\"") || g_str_equal(start, "{}") || g_str_equal(start, "[{");
+}
+
+FsText *fs_text_open(FsArchive *archive, const char *name, const char *encoding, GError **error)
 {
     Window *window = g_new(Window, 1);
-    *window = (Window){.text = {.name = name, .line = 1}, .archive = archive};
+    *window = (Window){.text = {.name = name, .line = 1, .encoding = "UTF-8"}, .archive = archive};
     g_autoptr(FsText) text = &window->text;
     make_room(window, FIRST_WINDOW);
     if (!read_bytes(window, text->lines, &window->held, FIRST_WINDOW, error))
         return NULL;
-    if (!is_utf8(text->lines, window->held, window->ended) && !start_converting(window, error))
+    memcpy(text->signature, text->lines, MIN(window->held, sizeof text->signature));
+    if ((encoding || !is_utf8(text->lines, window->held, window->ended)) &&
+        !start_converting(window, encoding, error))
         return NULL;
     if (window->held >= 3 && memcmp(text->lines, "\ufeff", 3) == 0) {
         text->lines += 3;
         window->held -= 3;
     }
+    text->is_json = starts_json(text->lines, text->lines + window->held);
     window->returns_only = window->held > 1 && !memchr(text->lines, '\n', window->held) &&
                            memchr(text->lines, '\r', window->held - 1);
     window->unfinished = window->held;
@@ -161,9 +180,12 @@ bool fs_text_fill(FsText *text, size_t size, GError **error)
             if (text->lines[at] == '\r')
                 text->lines[at] = '\n';
         text->is_last = window->ended && window->raw_size == 0;
-        if (text->is_last && window->held > 0 && text->lines[window->held - 1] != '\n')
+        if (text->is_last && !text->is_json && window->held > 0 &&
+            text->lines[window->held - 1] != '\n')
             text->lines[window->held++] = '\n';
-        const char *last = memrchr(text->lines, '\n', window->held);
+        const char *last = text->is_json && window->held > 0
+                               ? text->lines + window->held - 1
+                               : memrchr(text->lines, '\n', window->held);
         text->length = last ? (size_t)(last + 1 - text->lines) : 0;
         window->unfinished = window->held - text->length;
         if (last)

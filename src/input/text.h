@@ -15,10 +15,14 @@ typedef struct {
     uint64_t line;    /* the number of the first */
     bool is_last;     /* the window reaches the end of the file */
     bool is_binary;   /* the file is no text, and so has no lines */
+    bool is_json;     /* the window then ends anywhere, as one line may be the whole file */
+    const char *encoding;
+    char signature[16]; /* the file's first bytes, and then zeros */
 } FsText;
 
-/* Reads the archive's current member, and fills the first window. */
-FsText *fs_text_open(FsArchive *archive, const char *name, GError **error);
+/* Reads the archive's current member, and fills the first window. `encoding` is NULL to detect it.
+ */
+FsText *fs_text_open(FsArchive *archive, const char *name, const char *encoding, GError **error);
 void fs_text_free(FsText *text);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsText, fs_text_free)
 

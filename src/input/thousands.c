@@ -25,6 +25,7 @@ FsUngrouped fs_thousands_remove(FsCell cell, char grouping)
         return plain;
     const char *at = memcpy(text, cell.text, cell.length);
     char *out = plain.text;
+    at += *at == '+' && g_ascii_isdigit(at[1]);
     if (*at == '-' || g_str_has_prefix(at, "\u2212")) {
         at = g_utf8_next_char(at);
         *out++ = '-';

@@ -1,14 +1,14 @@
 #include "input/time_column.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "input/wall_clock.h"
+#include "input/zone_names.h"
 
 #define DAY (FS_DAY * FS_NANOSECONDS)
 
 enum { HMS = sizeof "hh:mm:ss" - 1, PATTERN_WORDS = 5 };
-
-typedef enum { UNKNOWN, DAY_FIRST, MONTH_FIRST } DateOrder;
 
 /* The last cell read in full. Most cells differ from it only in the digits of hh:mm:ss.sss. */
 typedef struct {
@@ -28,10 +28,11 @@ struct FsTimeColumn {
     Pattern pattern;
 
     /* A date that can be read both ways is stored day first, unless the order was known by then. */
-    DateOrder order;
+    FsDateOrder order;
+    bool is_order_given;
     FsSighting undecided;
     int undecided_offset;
-    bool runs_on[MONTH_FIRST + 1]; /* read that way, neighbouring rows cross a midnight */
+    bool runs_on[FS_MONTH_FIRST + 1]; /* read that way, neighbouring rows cross a midnight */
 
     bool is_utc;
     FsWallClock clock;
@@ -39,14 +40,15 @@ struct FsTimeColumn {
 };
 
 FsTimeColumn *fs_time_column_new(const char *file, size_t column, size_t clock_column,
-                                 GTimeZone *zone)
+                                 GTimeZone *zone, FsDateOrder order)
 {
     FsTimeColumn *times = g_new(FsTimeColumn, 1);
     *times = (FsTimeColumn){
         .file = file,
         .column = column,
         .clock_column = clock_column,
-
+        .order = order,
+        .is_order_given = order != FS_ORDER_UNKNOWN,
         .is_utc = g_str_equal(g_time_zone_get_identifier(zone), "UTC"),
         .clock = {.zone = g_time_zone_ref(zone)},
         .changeovers = g_hash_table_new(NULL, NULL),
@@ -198,7 +200,7 @@ static void look_for_midnight(FsTimeColumn *column, FsStamp stamp)
     if (last.day == stamp.day && last.month == stamp.month)
         return;
     last.clock = fs_floor_mod(column->previous + last.offset * FS_NANOSECONDS, DAY);
-    for (DateOrder order = DAY_FIRST; order <= MONTH_FIRST; order++) {
+    for (FsDateOrder order = FS_DAY_FIRST; order <= FS_MONTH_FIRST; order++) {
         FsTime before, after;
         if (fs_stamp_time(&last, &before) && fs_stamp_time(&stamp, &after) &&
             after > before - DAY && after < before + DAY)
@@ -210,29 +212,51 @@ static void look_for_midnight(FsTimeColumn *column, FsStamp stamp)
 
 /* These return what is wrong with the cell, or NULL. */
 
+static const char *follow_order(FsDateOrder order, FsStamp *stamp)
+{
+    if (order == FS_MONTH_FIRST)
+        fs_stamp_swap_day_and_month(stamp);
+    if (order == FS_YEAR_FIRST && stamp->short_year) {
+        int day = stamp->year % 100;
+        stamp->year = stamp->day + (stamp->day < 70 ? 2000 : 1900);
+        stamp->day = day;
+    }
+    FsTime unused;
+    return fs_stamp_time(stamp, &unused) && (order != FS_YEAR_FIRST || stamp->short_year)
+               ? NULL
+               : "is no date in the order of day, month and year that is set for this file; check "
+                 "--date-order";
+}
+
 static const char *order_date(FsTimeColumn *column, FsStamp *stamp, FsCell cell, uint64_t line)
 {
     const FsStamp *last = &column->last;
-    if (stamp->short_year && stamp->day == last->day && stamp->month == last->month &&
-        stamp->year != last->year)
-        return "may have the year first or last; write dates as 2024-03-04";
-    if (column->order == UNKNOWN)
+    if (column->is_order_given)
+        return follow_order(column->order, stamp);
+    if (stamp->any_order || (stamp->short_year && stamp->day == last->day &&
+                             stamp->month == last->month && stamp->year != last->year))
+        return "may have the year first or last; give --date-order ymd, dmy or mdy, or write dates "
+               "as 2024-03-04";
+    if (column->order == FS_ORDER_UNKNOWN)
         look_for_midnight(column, *stamp);
     column->last = *stamp;
 
-    DateOrder shown = stamp->day > 12 ? DAY_FIRST : stamp->month > 12 ? MONTH_FIRST : UNKNOWN;
-    if (shown != UNKNOWN && column->order != UNKNOWN && shown != column->order)
+    FsDateOrder shown = stamp->day > 12     ? FS_DAY_FIRST
+                        : stamp->month > 12 ? FS_MONTH_FIRST
+                                            : FS_ORDER_UNKNOWN;
+    if (shown != FS_ORDER_UNKNOWN && column->order != FS_ORDER_UNKNOWN && shown != column->order)
         return "has day and month in another order than the rows above; write dates as 2024-03-04";
-    if (shown != UNKNOWN)
+    if (shown != FS_ORDER_UNKNOWN)
         column->order = shown;
     bool deferred = column->undecided.count > 0;
-    if (column->order == UNKNOWN && stamp->day != stamp->month && !deferred) {
+    if (column->order == FS_ORDER_UNKNOWN && stamp->day != stamp->month && !deferred) {
         fs_sighting_add(&column->undecided, line, cell);
         column->undecided_offset = stamp->offset;
     }
-    if (deferred && column->order != DAY_FIRST && stamp->offset != column->undecided_offset)
-        return "changes the offset among dates of unclear order; write dates as 2024-03-04";
-    if (shown == MONTH_FIRST || (column->order == MONTH_FIRST && !deferred))
+    if (deferred && column->order != FS_DAY_FIRST && stamp->offset != column->undecided_offset)
+        return "changes the offset among dates of unclear order; give --date-order dmy or mdy, or "
+               "write dates as 2024-03-04";
+    if (shown == FS_MONTH_FIRST || (column->order == FS_MONTH_FIRST && !deferred))
         fs_stamp_swap_day_and_month(stamp);
     return NULL;
 }
@@ -240,11 +264,14 @@ static const char *order_date(FsTimeColumn *column, FsStamp *stamp, FsCell cell,
 static const char *add_clock(FsStamp *stamp, FsCell cell)
 {
     FsStamp clock;
+    cell = fs_cell_trim_wide(cell);
     if (!fs_stamp_read(cell.text, cell.length, &clock) || !clock.has_clock || clock.has_date ||
         stamp->clock != 0)
         return "lacks a time of day in its own column; write that as 10:30:00";
     stamp->clock = clock.clock;
     stamp->hms_end = 0;
+    if (clock.zone_name.length > 0)
+        stamp->zone_name = clock.zone_name;
     if (clock.has_zone) {
         stamp->has_zone = true;
         stamp->offset = clock.offset;
@@ -252,9 +279,33 @@ static const char *add_clock(FsStamp *stamp, FsCell cell)
     return NULL;
 }
 
+/* An abbreviation gives the row an offset. A place in the first row gives the column its zone. */
+static const char *follow_zone_name(FsTimeColumn *column, FsStamp *stamp)
+{
+    FsCell name = stamp->zone_name;
+    if (!memchr(name.text, '/', name.length)) {
+        stamp->has_zone =
+            fs_zone_abbreviation(column->clock.zone, name, stamp->year, &stamp->offset);
+        return stamp->has_zone ? NULL
+                               : "is in a zone that is unknown or has several meanings; give the "
+                                 "place with --timezone, such as America/Chicago";
+    }
+    g_autofree char *place = g_strndup(name.text, name.length);
+    GTimeZone *zone = column->started ? NULL : g_time_zone_new_identifier(place);
+    if (zone) {
+        g_time_zone_unref(column->clock.zone);
+        column->clock = (FsWallClock){.zone = zone};
+        column->is_utc = false;
+    }
+    return g_str_equal(place, g_time_zone_get_identifier(column->clock.zone))
+               ? NULL
+               : "is in an unknown zone, or another than the times above it; write it with an "
+                 "offset";
+}
+
 static const char *read_cell(FsTimeColumn *column, const FsRows *rows, size_t row, FsTime *time)
 {
-    FsCell cell = fs_rows_cell(rows, row, column->column);
+    FsCell cell = fs_cell_trim_wide(fs_rows_cell(rows, row, column->column));
     FsStamp stamp;
     const char *fault = NULL;
     if (cell.length == 0)
@@ -266,6 +317,8 @@ static const char *read_cell(FsTimeColumn *column, const FsRows *rows, size_t ro
         return "has no date; add a date column, or write it as 2024-03-04T10:30:00Z";
     if (column->clock_column != FS_NO_COLUMN &&
         (fault = add_clock(&stamp, fs_rows_cell(rows, row, column->clock_column))))
+        return fault;
+    if (stamp.zone_name.length > 0 && (fault = follow_zone_name(column, &stamp)))
         return fault;
     if (!column->started)
         column->first = stamp;
@@ -333,14 +386,15 @@ size_t fs_time_column_read(FsTimeColumn *column, const FsRows *rows, FsTime *tim
 
 bool fs_time_column_finish(FsTimeColumn *column, GError **error)
 {
-    if (column->order != UNKNOWN || column->undecided.count == 0)
+    if (column->order != FS_ORDER_UNKNOWN || column->undecided.count == 0)
         return true;
-    if (column->runs_on[DAY_FIRST] == column->runs_on[MONTH_FIRST])
+    if (column->runs_on[FS_DAY_FIRST] == column->runs_on[FS_MONTH_FIRST])
         return fs_fail_at(error, column->file, column->undecided.line,
-                          "%s may have the day or the month first, and no row tells which; write "
+                          "%s may have the day or the month first, and no row tells which; give "
+                          "--date-order dmy or mdy, or write "
                           "dates as 2024-03-04",
                           column->undecided.cell.text);
-    column->order = column->runs_on[DAY_FIRST] ? DAY_FIRST : MONTH_FIRST;
+    column->order = column->runs_on[FS_DAY_FIRST] ? FS_DAY_FIRST : FS_MONTH_FIRST;
     return true;
 }
 
@@ -365,7 +419,7 @@ static void put_month_first(FsTime *times, size_t count, int offset)
 
 bool fs_time_column_settle(const FsTimeColumn *column, FsTime *times, size_t count, GError **error)
 {
-    if (column->order == MONTH_FIRST && column->undecided.count > 0)
+    if (column->order == FS_MONTH_FIRST && column->undecided.count > 0)
         put_month_first(times, count, column->undecided_offset);
     FsTime doubtful, moments[2];
     FsWallClock clock = {.zone = column->clock.zone};
@@ -380,4 +434,43 @@ bool fs_time_column_settle(const FsTimeColumn *column, FsTime *times, size_t cou
                       fs_time_format(fs_time_seconds(doubtful), text),
                       repeats ? " twice, and the order of the rows does not tell which is meant"
                               : "");
+}
+
+bool fs_time_column_turns_back(const FsTimeColumn *column, const FsTime *times, size_t count,
+                               FsTime *when)
+{
+    const FsTime hour = FS_HOUR * FS_NANOSECONDS;
+    if (!column->is_utc || !column->first.has_date || column->first.has_zone)
+        return false;
+    bool rises = count > 0 && times[0] < times[count - 1];
+    for (size_t row = 2; row < count; row++) {
+        if (rises ? times[row] > times[row - 1] : times[row] < times[row - 1])
+            continue;
+        /* Clocks go back in the small hours of a Sunday, and the epoch was a Thursday. */
+        FsTime since_sunday = fs_floor_mod(times[row] - 3 * DAY, 7 * DAY);
+        double step = (double)times[row - 1] - (double)times[row - 2];
+        double back = (double)times[row - 1] + step - (double)times[row];
+        if (since_sunday < 4 * hour && fabs(fabs(back) - (double)hour) < fabs(step) / 2) {
+            *when = times[row];
+            return true;
+        }
+    }
+    return false;
+}
+
+void fs_time_column_describe(const FsTimeColumn *column, GString *out)
+{
+    static const char *const orders[] = {"", ", day first", ", month first", ", year first"};
+    int64_t unit = column->first.epoch_unit;
+    if (counts_epoch(column))
+        g_string_append_printf(out, ", in %sseconds since 1970",
+                               unit == 1         ? "nano"
+                               : unit == 1000    ? "micro"
+                               : unit == 1000000 ? "milli"
+                                                 : "");
+    else if (column->started)
+        g_string_append_printf(
+            out, "%s, in %s", column->first.either_order ? orders[column->order] : "",
+            column->first.has_zone ? "the zone that each names"
+                                   : g_time_zone_get_identifier(column->clock.zone));
 }

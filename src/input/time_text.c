@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "input/wall_clock.h"
+#include "input/zone_names.h"
 
 enum { FIRST_YEAR = 1900, LAST_YEAR = 2199, MOST_EPOCH_DIGITS = 28, SECOND_DIGITS = 10 };
 
@@ -153,7 +154,8 @@ static bool take_date(Cursor *cursor, FsStamp *stamp)
     if (!mark || !strchr("-/.", mark) || !take_number(cursor, 1, 2, &stamp->month) ||
         !take(cursor, (char[]){mark, '\0'}) || !take_year(cursor, stamp))
         return false;
-    return !(stamp->short_year && mark == '-'); /* 24-01-02 may as well start with its year */
+    stamp->any_order = stamp->short_year && mark == '-';
+    return true;
 }
 
 static FsTime take_fraction(Cursor *cursor)
@@ -199,15 +201,34 @@ static bool take_clock(Cursor *cursor, FsStamp *stamp)
     return minute < 60 && second <= 60 && seconds <= FS_DAY;
 }
 
-/* An abbreviation such as CST names several zones, so it passes only after an offset. */
+static void take_zone_name(Cursor *cursor, FsStamp *stamp)
+{
+    Cursor name = *cursor;
+    bool in_brackets = take(&name, "([");
+    const char *start = name.at;
+    size_t capitals = span(&name, G_ASCII_UPPER), letters = span(&name, G_ASCII_ALPHA);
+    name.at += letters;
+    bool has_area = capitals > 0 && peek(&name) == '/';
+    while (has_area && take(&name, "/_-"))
+        name.at += span(&name, G_ASCII_ALPHA);
+    FsCell found = {start, (size_t)(name.at - start)};
+    if ((has_area || (letters >= 3 && letters <= 4)) && (!in_brackets || take(&name, ")]"))) {
+        stamp->zone_name = found;
+        *cursor = name;
+    }
+}
+
 static bool take_zone(Cursor *cursor, FsStamp *stamp)
 {
     skip(cursor, " ");
     stamp->has_zone =
         take_word(cursor, "z") || take_word(cursor, "utc") || take_word(cursor, "gmt");
     int sign = peek(cursor) == '-' ? -1 : 1, hours, minutes = 0;
-    if (!take(cursor, "+-"))
+    if (!take(cursor, "+-")) {
+        if (!stamp->has_zone && stamp->has_clock)
+            take_zone_name(cursor, stamp);
         return true;
+    }
     if (!take_number(cursor, 1, 2, &hours))
         return false;
     if ((take(cursor, ":") || g_ascii_isdigit(peek(cursor))) &&
@@ -326,7 +347,10 @@ bool fs_time_parse(const char *text, GTimeZone *zone, FsTime *time, GError **err
     }
     if (known && stamp.either_order && stamp.month > 12)
         fs_stamp_swap_day_and_month(&stamp);
-    if (!known || !fs_stamp_time(&stamp, &written))
+    if (known && stamp.zone_name.length > 0)
+        known = stamp.has_zone =
+            fs_zone_abbreviation(zone, stamp.zone_name, stamp.year, &stamp.offset);
+    if (!known || stamp.any_order || !fs_stamp_time(&stamp, &written))
         return fs_fail(error, FS_ERROR_USAGE,
                        "\"%s\" is not a time; write it as 2024-03-04 or 2024-03-04T10:30:00Z",
                        text);

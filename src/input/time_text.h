@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/time.h"
+#include "input/cells.h"
 
 /* A date, a date and time, or an epoch number. `zone` is for text that names none. A time that the
  * zone's clocks skip or show twice is refused. */
@@ -18,10 +19,12 @@ typedef struct {
     int year, month, day;
     bool either_order; /* 03/04/2024: `day` is the first number and `month` the second */
     bool short_year;
+    bool any_order; /* 24-03-04: with `either_order`, and the year may be first too */
 
-    FsTime clock;   /* since midnight */
-    int offset;     /* seconds east of UTC */
-    size_t hms_end; /* where a 24-hour hh:mm:ss ends in the text, or 0 */
+    FsTime clock;     /* since midnight */
+    int offset;       /* seconds east of UTC */
+    FsCell zone_name; /* CET or Europe/Paris, if there is no offset; in the text */
+    size_t hms_end;   /* where a 24-hour hh:mm:ss ends in the text, or 0 */
 } FsStamp;
 
 /* The text has no surrounding spaces. False if it is no date, time of day or epoch. */

@@ -17,6 +17,26 @@ void fs_track_free(void *data)
     g_free(track);
 }
 
+bool fs_fail_for_series(GError **error, const char *file)
+{
+    return fs_fail_at(error, file, 0,
+                      "a node has more than %d series; give --node-column for the column that "
+                      "names machines, or --ignore-column for one that changes with every row",
+                      FS_MOST_SERIES);
+}
+
+FsTrack *fs_track_of_series(FsSheet *sheet, const char *metric, const char *unit, const char *file)
+{
+    FsTrack *track = g_malloc(sizeof *track + sizeof *track->series);
+    *track = (FsTrack){.file = file,
+                       .count = sheet->count,
+                       .times = g_steal_pointer(&sheet->columns[0]),
+                       .width = 1};
+    track->series[0] =
+        (FsTrackSeries){g_strdup(metric), g_strdup(unit), g_steal_pointer(&sheet->columns[1])};
+    return track;
+}
+
 typedef struct {
     size_t first_row;
     FsSheet sheet;
@@ -60,13 +80,33 @@ static char *join_labels(const char *name, const char *labels)
     return g_strdup_printf("%s{%s}", name, labels);
 }
 
-static const char *key_cell(const FsTable *table, FsNameKind kind, const FsSheet *sheet, size_t row)
+/* Without its labels. */
+static char *name_of(const FsTable *table, const FsColumn *column, uint32_t key)
 {
-    const FsColumn *column = table->layout.serving[kind];
-    if (!column)
+    const char *family = fs_table_key_cell(table, FS_NAME_FAMILY, key);
+    const char *own = fs_layout_is_long(&table->layout)
+                          ? fs_table_key_cell(table, FS_NAME_METRIC, key)
+                          : column->series.metric;
+    if (!*family && !*own)
+        return g_strdup(column->name);
+    return g_strconcat(family, *family && *own ? "." : "", own, NULL);
+}
+
+/* The unit that the cells of a series gave it, or "". */
+static const char *unit_of_cells(const FsTable *table, uint32_t key, size_t index,
+                                 const char *metric)
+{
+    if (!table->units)
         return "";
-    return fs_dictionary_cell(table->keys, ((const FsTag *)sheet->columns[1])[row].key,
-                              column->index);
+    const FsSeriesUnit *unit =
+        &g_array_index(table->units, FsSeriesUnit, fs_table_unit(table, key, index));
+    if (unit->is_stated)
+        return "";
+    if (unit->has_scaled && *unit->target.base)
+        fs_tally_add(table->reading->remarks, "units", 1, table->order + index,
+                     "%s: values with units are converted, those of %s to %s.", table->name,
+                     fs_quoted(metric).text, unit->target.base);
+    return unit->target.base;
 }
 
 static char *choose_unit(const char *stated, const char *metric, const char *column)
@@ -94,36 +134,51 @@ static bool is_wanted(const FsReading *reading, const char *metric)
 }
 
 /* `all` holds the group's first row at `row`, and `own` its columns. They may be one sheet. */
-static FsTrack *make_track(FsTable *table, const FsGroups *groups, const bool *is_label,
-                           const FsSheet *all, size_t row, FsSheet *own)
+static FsTrack *make_track(FsTable *table, const GArray *owned, const FsGroups *groups,
+                           const bool *is_label, const FsSheet *all, size_t row, FsSheet *own)
 {
     const FsLayout *layout = &table->layout;
-    size_t width = fs_layout_count(layout, FS_ROLE_VALUE), samples = 0;
+    size_t width = own->width - table->first_value, samples = 0;
     FsTrack *track = g_malloc(sizeof *track + width * sizeof *track->series);
     *track = (FsTrack){.count = own->count, .times = g_steal_pointer(&own->columns[0])};
     g_autofree char *labels = fs_groups_spell(groups, table, all, row);
-    const char *named = key_cell(table, FS_NAME_METRIC, all, row);
-    for (size_t index = 0; index < width; index++) {
+    uint32_t key = table->keys ? ((const FsTag *)all->columns[1])[row].key : 0;
+    for (size_t i = 0; i < width; i++) {
+        size_t index = owned ? g_array_index(owned, size_t, i) : i;
         const FsColumn *column = fs_layout_column(layout, FS_ROLE_VALUE, index);
-        void **values = &own->columns[table->first_value + index];
-        const char *name = *named ? named : column->name;
-        g_autofree char *metric = *named && column->is_marks
-                                      ? g_strdup_printf("%s{%s %s}", column->name, named, labels)
+        void **values = &own->columns[table->first_value + i];
+        g_autofree char *name = name_of(table, column, key);
+        g_autofree char *metric = fs_layout_is_long(layout) && column->is_marks
+                                      ? g_strdup_printf("%s{%s %s}", column->name, name, labels)
                                       : join_labels(name, labels);
-        if (is_label[index] || !is_wanted(table->reading, metric))
+        if (is_label[i] || !is_wanted(table->reading, metric))
             continue;
         size_t count = table->has_gaps ? count_samples(*values, own->count) : own->count;
         if (count == 0)
             continue;
         samples += count;
-        const char *unit =
-            column == layout->serving[FS_NAME_VALUE] ? key_cell(table, FS_NAME_UNIT, all, row) : "";
-        track->series[track->width++] =
-            (FsTrackSeries){g_steal_pointer(&metric), choose_unit(unit, name, column->name),
-                            g_steal_pointer(values)};
+        const char *unit = column == layout->serving[FS_NAME_VALUE]
+                               ? fs_table_key_cell(table, FS_NAME_UNIT, key)
+                               : "";
+        const char *converted = column->is_marks ? "" : unit_of_cells(table, key, index, name);
+        unit = *converted ? converted : unit;
+        track->series[track->width++] = (FsTrackSeries){
+            g_steal_pointer(&metric), choose_unit(unit, name, column->series.metric),
+            g_steal_pointer(values)};
     }
     table->reading->samples += samples;
     return track;
+}
+
+static void remark_on_clocks(const FsTable *table, const FsTrack *track)
+{
+    FsTime when;
+    char text[FS_TIME_TEXT_SIZE];
+    if (fs_time_column_turns_back(table->times, track->times, track->count, &when))
+        fs_tally_add(table->reading->remarks, "clocks", 1, table->order,
+                     "%s: the times go back an hour at %.19s, as local clocks do. Give their "
+                     "--timezone to keep both passes.",
+                     table->name, fs_time_format(fs_time_seconds(when), text));
 }
 
 /* As when a long table has a column of row identifiers, or a second time. */
@@ -135,19 +190,22 @@ static bool labels_part_all_rows(const FsGroups *groups, const FsSheet *sheet)
            sheet->count >= CONVINCING_ROWS && times[0] != times[sheet->count - 1];
 }
 
-bool fs_tracks_from_sheet(FsTable *table, FsSheet *sheet, const char *file, GPtrArray *tracks,
-                          GError **error)
+bool fs_tracks_from_sheet(FsTable *table, FsSheet *sheet, const GArray *values, const char *file,
+                          GPtrArray *tracks, GError **error)
 {
     if (sheet->count == 0)
         return true;
     g_auto(FsGroups) groups = fs_groups_find(table, sheet);
     if (labels_part_all_rows(&groups, sheet)) {
         g_autofree char *labels = fs_groups_spell(&groups, table, sheet, 0);
-        return fs_fail_at(error, file, table->layout.header.line,
-                          "labels such as {%s} make each row a series of its own; remove the "
-                          "column that changes with every row",
-                          labels);
+        return fs_fail_at(
+            error, file, table->layout.header.line,
+            "labels such as {%s} make each row a series of its own; give --ignore-column for the "
+            "one that changes with every row",
+            labels);
     }
+    if (groups.count > FS_MOST_SERIES)
+        return fs_fail_for_series(error, file);
     g_autofree bool *is_label = g_new0(bool, sheet->width);
     for (guint i = 0; i < groups.labels->len; i++) {
         const FsColumn *column = groups.labels->pdata[i];
@@ -158,7 +216,7 @@ bool fs_tracks_from_sheet(FsTable *table, FsSheet *sheet, const char *file, GPtr
     bool settled = true;
     for (size_t group = 0; group < groups.count; group++) {
         FsTrack *track =
-            make_track(table, &groups, is_label, sheet, parts ? parts[group].first_row : 0,
+            make_track(table, values, &groups, is_label, sheet, parts ? parts[group].first_row : 0,
                        parts ? &parts[group].sheet : sheet);
         if (parts)
             fs_sheet_clear(&parts[group].sheet);
@@ -169,6 +227,7 @@ bool fs_tracks_from_sheet(FsTable *table, FsSheet *sheet, const char *file, GPtr
         track->file = file;
         g_ptr_array_add(tracks, track);
         settled = settled && fs_time_column_settle(table->times, track->times, track->count, error);
+        remark_on_clocks(table, track);
     }
     return settled;
 }

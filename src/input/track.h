@@ -18,10 +18,19 @@ typedef struct {
     FsTrackSeries series[];
 } FsTrack;
 
+enum { FS_MOST_SERIES = 250000 }; /* of one node */
+
+/* Sets the error for a node with more. */
+bool fs_fail_for_series(GError **error, const char *file);
+
 /* Pointers that are set to NULL have been taken. */
 void fs_track_free(void *data);
 
+/* Takes a sheet of times and values, none of them NaN. */
+FsTrack *fs_track_of_series(FsSheet *sheet, const char *metric, const char *unit, const char *file);
+
 /* Appends the tracks in one node's rows, with the wanted series only, and counts their samples.
- * Takes columns from the sheet. `file` outlives the tracks. */
-bool fs_tracks_from_sheet(FsTable *table, FsSheet *sheet, const char *file, GPtrArray *tracks,
-                          GError **error);
+ * Takes columns from the sheet, which has the table's values or those of an FsOwner. `file`
+ * outlives the tracks. */
+bool fs_tracks_from_sheet(FsTable *table, FsSheet *sheet, const GArray *values, const char *file,
+                          GPtrArray *tracks, GError **error);

@@ -77,9 +77,17 @@ static void note_what_was_read(const GArray *all_skipped, uint64_t repeats, GPtr
                                         fs_text_count(repeats, number)));
 }
 
+static void note_remarks(FsInput *input, GPtrArray *notes)
+{
+    const GArray *remarks = fs_input_remarks(input);
+    for (size_t i = 0; i < remarks->len; i++)
+        g_ptr_array_add(notes, g_strdup(g_array_index(remarks, FsSkipped, i).first));
+}
+
 void fs_input_notes(FsInput *input, GPtrArray *notes)
 {
     note_what_was_read(fs_input_skipped(input), fs_input_totals(input).repeats, notes);
+    note_remarks(input, notes);
 }
 
 static void add_notes(FsReport *report, const FsScanOptions *options)
@@ -125,6 +133,7 @@ FsReport fs_report_new(const FsRanking *ranking, FsInput *input, const FsScanOpt
     int warm_up = options->scoring.detector->warm_up(&options->scoring.detector_options);
     count_flawed(&report, "series too short to score", too_short, warm_up);
     count_flawed(&report, "series too large or small to score", beyond_range, warm_up);
+    note_remarks(input, report.notes);
     add_notes(&report, options);
     return report;
 }

@@ -77,10 +77,10 @@ static void test_formatted_numbers(void)
 
     /* Too late to tell how the rows above were meant. */
     g_autoptr(GString) late = g_string_new("t;a\n");
-    for (int row = 0; row < 100; row++)
+    for (int row = 0; row < 10000; row++)
         g_string_append_printf(late, "%d;1.234\n", row);
-    expect_table(g_string_append(late, "100;1.234.567\n")->str,
-                 "error: t.csv:102: \"1.234.567\" implies a decimal comma");
+    expect_table(g_string_append(late, "10000;1.234.567\n")->str,
+                 "error: t.csv:6060: \"1.234\" implies a decimal comma");
 }
 
 static void test_captions(void)
@@ -141,26 +141,30 @@ static void test_refusals(void)
         {"0,1\n60,2\n", "1: found no header with a time column"},
         {"a,b\n0,1\n", "1: found no header with a time column"},
         {"time,a,a\n0,1,2\n", "1: two columns are named \"a\""},
-        {"time,state\n0,ok\n", "1: no named column holds plain numbers"},
+        {"time,state\n0,ok\n", "1: no named column holds numbers"},
         {"time,host,a\n0,x,1\n1, ,2\n", "3: the \"host\" cell is empty"},
         {"time,a\n0,1\n\n1,oops\n2,3\n", "4: \"oops\" in column \"a\" is not a number"},
         {"time,a,b\n0,1,2\n1,2", "3: the row has 2 cells but the header has 3"},
         {"time,a\n0,1\n1,2,5\n", "3: the row has 3 cells but the header has 2"},
         {"time,a\n0,1\n1,\"2\n2,3\n", "3: a quote is misplaced or never closed"},
         {"time,a\n0,1\n#N/A,2\n", "3: the time \"#N/A\" cannot be read"},
-        {"time,a\n0,1\n#time,b\n1,2\n", "3: a second header names other columns"},
+        {"time,a\n0,1\n#time,b\n1,2\n", "3: this may be a comment or another table's header"},
         {"time,a,b\n,1,2\n2024-01-01,1,2\n", "2: the time \"\" is empty"},
         {"time,a\n0,1\nServer B\ntime,a\n0,2\n", "3: the row has 1 cell"},
         {"time,a\n0,1\nTotal,1\n1,2\n", "3: the time \"Total\" cannot be read"},
         {"time,a\n0,1\n1;2\n", "3: the row has 1 cell"},
         {"time,metric,value\n0,a,up\n", "2: \"up\" in column \"value\" is not a number"},
-        {"time,a\n0,12%\n", "2: \"12%\" in column \"a\" is not a plain number"},
+        {"time,a\n0,\"12,34.5\"\n", "2: \"12,34.5\" in column \"a\" is not a plain number"},
         {"time,a\n0,\"1,234\"\n", "2: the comma in \"1,234\" may mark decimals or thousands"},
-        {"time;a;b\n0;1,5;1.234\n",
+        {"time;a;b\n0;1,5;1.25\n",
          "2: \"1,5\" implies a decimal comma while other numbers imply a point"},
         {"time;a\n0;1.234,5\n1;0.5\n", "2: \"1.234,5\" implies a decimal comma"},
         {"{\"status\":\"success\"}", " this is JSON"},
-        {"#datatype,string,long\n", " this is InfluxDB annotated CSV"},
+        {"time;a\n0;1.234\n1;998\n", " each point has three digits after it"},
+        {"PAR1\x15\x04", " this is Parquet"},
+        {"\xd0\xcf\x11\xe0", " this is a workbook"},
+        {"<!DOCTYPE html>\n", " this is a web page"},
+        {"Linux 6.1.0 (web-1) \t03/04/24 \t_x86_64_\t(4 CPU)\n", " this is a report of sar"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *expected = g_strconcat("error: t.csv:", cases[i][1], NULL);

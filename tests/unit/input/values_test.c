@@ -101,7 +101,6 @@ static void test_only_numbers_pass(void)
                                         "1/2",
                                         "- 1",
                                         "1\xb2",
-                                        "5%",
                                         "12,34.5",
                                         "1,234,56",
                                         "1.234.5",
