@@ -4,16 +4,18 @@
 #   make run [DATA=PATH]   open the workbench on a simulated fleet, or on your own files
 #   make test              unit tests under sanitizers, then tests of the program, the page and hosts
 #   make lint              check formatting and run the linters
+#   make fuzz [FOR=60]     fuzz each parser for that many seconds, under sanitizers
 #   make bench [ARGS=...]  measure speed or accuracy
 #   make prevent ARGS=...  run an experiment on real cgroups or VMs, as root
 #   make install           copy the program to PREFIX/bin
 #   make clean
 #
-# run, test, lint, bench and prevent first install the Debian packages that they lack.
+# run, test, lint, fuzz, bench and prevent first install the Debian packages that they lack.
 
 BUILD = build
 JOBS = $(shell nproc)
 PREFIX = /usr/local
+FOR = 60
 # Debian's own, which sees the python3-* packages.
 PYTHON = /usr/bin/python3
 
@@ -49,7 +51,7 @@ endef
 
 comma = ,
 
-.PHONY: all run test test-unit test-threads test-cli test-web test-hosts lint bench prevent install clean
+.PHONY: all run test test-unit test-threads test-cli test-web test-hosts lint fuzz bench prevent install clean
 .NOTPARALLEL:
 
 all:
@@ -90,6 +92,11 @@ test-hosts: setup-test
 # The build fetches the page's linters along with its libraries.
 lint: setup-lint all
 	@$(AS_OWNER) env JOBS=$(JOBS) tools/lint.sh $(BUILD)/lint
+
+# What is found, and the inputs to go on from, are kept in build/fuzz/tests/fuzz.
+fuzz: setup-fuzz
+	$(call sanitized_tests,$(BUILD)/fuzz,fuzz,address$(comma)undefined -DFORESTALL_FUZZ=$(FOR) \
+	    -DCMAKE_C_COMPILER=clang)
 
 bench: setup-bench
 	$(call compile,$(BUILD),all,-DFORESTALL_TESTS=ON)

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs the missing Debian packages of the named groups.
-# Usage: tools/setup.sh build|test|lint|bench...
+# Usage: tools/setup.sh build|test|lint|fuzz|bench...
 set -euo pipefail
 
 declare -A groups=(
@@ -12,6 +12,7 @@ declare -A groups=(
             busybox-static curl prometheus prometheus-node-exporter prometheus-alertmanager
             victoria-metrics"
     [lint]="clang-format clang-tidy jq shellcheck flake8 mypy python3-numpy"
+    [fuzz]="clang libclang-rt-dev"
     [bench]="time python3-numpy python3-pandas python3-statsmodels python3-sklearn
              python3-matplotlib chromium postgresql libvirt-daemon libvirt-clients qemu-system-x86
              busybox-static curl"
@@ -70,7 +71,7 @@ install_packages() {
 wanted=()
 for group in "${@:-build}"; do
     if [[ ! -v groups[$group] ]]; then
-        say "the groups are build, test, lint and bench, not \"$group\""
+        say "the groups are build, test, lint, fuzz and bench, not \"$group\""
         exit 2
     fi
     read -r -d '' -a packages <<<"${groups[$group]}" || true

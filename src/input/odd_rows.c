@@ -41,23 +41,24 @@ static bool is_word(FsCell cell)
     return !fs_cell_is_missing(cell) && !g_ascii_isdigit(*cell.text) && !strchr("#-+.", *cell.text);
 }
 
-/* Totals under any other word, or a line such as "Exported 2024-03-04" or "(12 rows)". A row that
- * starts with its node or its metric, and has nothing for a time, has rather lost that. */
+/* Totals under any other word, or a line such as "Exported 2024-03-04" or "(12 rows)". A row with
+ * values for a node or a metric has rather lost its time. */
 static bool is_footer(const FsLayout *layout, const FsRows *row)
 {
-    size_t first = 0, filled = 0;
-    for (size_t column = row->width; column-- > 0;)
-        if (fs_rows_cell(row, 0, column).length > 0) {
-            first = column;
-            filled++;
-        }
+    size_t filled = 0;
+    bool names_series = false;
+    for (size_t column = 0; column < row->width; column++) {
+        FsRole role = column < layout->width ? layout->columns[column].role : FS_ROLE_NONE;
+        bool is_filled = fs_rows_cell(row, 0, column).length > 0;
+        filled += is_filled;
+        names_series |= is_filled && (role == FS_ROLE_NODE || role == FS_ROLE_KEY);
+    }
     FsCell time = layout->header.time < row->width ? fs_rows_cell(row, 0, layout->header.time)
                                                    : (FsCell){"", 0};
-    FsRole role = first < layout->width ? layout->columns[first].role : FS_ROLE_NONE;
-    if (filled > 1 && time.length > 0)
-        return is_word(time) && !fs_cell_has_digit(time);
-    return is_word(fs_rows_cell(row, 0, first)) &&
-           (filled == 1 || (role != FS_ROLE_NODE && role != FS_ROLE_KEY));
+    if (filled == 1)
+        return is_word(first_filled(row));
+    return !names_series && !fs_cell_has_digit(time) &&
+           is_word(time.length > 0 ? time : first_filled(row));
 }
 
 static bool refuse(const FsOddRows *odd, const FsRows *row, const GError *fault, GError **error)

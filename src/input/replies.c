@@ -257,9 +257,7 @@ static int end_series(Reader *reader)
     if (reader->times->len * series->width != reader->values->len)
         return refuse(reader, "a series has %u times but %zu values; save the reply again",
                       reader->times->len, reader->values->len / series->width);
-    if (!fs_time_span_add(&reader->span, (FsTime *)reader->times->data, reader->times->len, NULL,
-                          reader->legends->file, reader->error))
-        return false;
+    fs_time_span_add(&reader->span, (FsTime *)reader->times->data, reader->times->len, NULL);
     guint first = reader->found->len;
     for (size_t offset = 0; offset < series->width; offset++) {
         FsReplySeries found = {.unit = offset == SAMPLE_COUNT - AVERAGE ? "" : series->unit};
@@ -418,6 +416,7 @@ bool fs_replies_read(FsText *text, const FsLegends *legends, GArray *series, GEr
     bool is_read = parse(&reader, parser, text, &cause);
     yajl_free(parser);
     g_free(reader.fault);
+    fs_time_span_remark(&reader.span, legends);
     if (is_read)
         name_series(&reader);
     else

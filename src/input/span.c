@@ -1,12 +1,11 @@
 #include "input/span.h"
 
-#include "input/complaint.h"
+enum { USUAL_YEARS = 20 };
 
-bool fs_time_span_add(FsTimeSpan *span, const FsTime *times, size_t count, const FsRows *rows,
-                      const char *file, GError **error)
+void fs_time_span_add(FsTimeSpan *span, const FsTime *times, size_t count, const FsRows *rows)
 {
     if (count == 0)
-        return true;
+        return;
     FsTime least = times[0], most = times[0];
     size_t first = 0, last = 0;
     for (size_t row = 1; row < count; row++) {
@@ -24,15 +23,18 @@ bool fs_time_span_add(FsTimeSpan *span, const FsTime *times, size_t count, const
         span->last_line = rows ? fs_rows_line(rows, last) : 0;
     }
     span->has_times = true;
+}
+
+void fs_time_span_remark(const FsTimeSpan *span, const FsLegends *file)
+{
     int64_t from = fs_time_seconds(span->first), to = fs_time_seconds(span->last);
-    if (to - from <= (int64_t)FS_MOST_YEARS * 366 * FS_DAY)
-        return true;
-    /* The stray one is likelier to be that which is further from today. */
-    int64_t now = g_get_real_time() / G_USEC_PER_SEC;
-    bool is_early = now - from > to - now;
-    char stray[FS_TIME_TEXT_SIZE], other[FS_TIME_TEXT_SIZE];
-    return fs_fail_at(error, file, is_early ? span->first_line : span->last_line,
-                      "the time %s is more than %d years from another, %s; correct it or remove it",
-                      fs_time_format(is_early ? from : to, stray), FS_MOST_YEARS,
-                      fs_time_format(is_early ? to : from, other));
+    if (to - from <= (int64_t)USUAL_YEARS * 366 * FS_DAY)
+        return;
+    char first[FS_TIME_TEXT_SIZE], last[FS_TIME_TEXT_SIZE], lines[64] = "";
+    if (span->first_line)
+        g_snprintf(lines, sizeof lines, " (lines %" G_GUINT64_FORMAT " and %" G_GUINT64_FORMAT ")",
+                   span->first_line, span->last_line);
+    fs_tally_add(file->reading->remarks, "span", 1, file->order,
+                 "%s: the times run from %s to %s%s. If one is a stray, remove it.", file->file,
+                 fs_time_format(from, first), fs_time_format(to, last), lines);
 }

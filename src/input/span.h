@@ -1,11 +1,9 @@
-/* The time that a file covers. It has a limit, so that one stray time is not taken for decades of
- * silence. */
+/* The time that a file covers. The grid passes over empty stretches at no cost, but one stray time
+ * would still stretch a report over decades, and so is pointed out. */
 #pragma once
 
-#include "base/time.h"
 #include "input/cells.h"
-
-enum { FS_MOST_YEARS = 30 };
+#include "input/legend.h"
 
 /* Zero before the first time. */
 typedef struct {
@@ -14,6 +12,7 @@ typedef struct {
     uint64_t first_line, last_line;
 } FsTimeSpan;
 
-/* Fails once the times are too far apart. `rows` has their lines, or is NULL. */
-bool fs_time_span_add(FsTimeSpan *span, const FsTime *times, size_t count, const FsRows *rows,
-                      const char *file, GError **error);
+/* `rows` has the times' lines, or is NULL. */
+void fs_time_span_add(FsTimeSpan *span, const FsTime *times, size_t count, const FsRows *rows);
+
+void fs_time_span_remark(const FsTimeSpan *span, const FsLegends *file);

@@ -137,13 +137,12 @@ static void report_unnamed(FsTable *table, const FsRows *rows)
 static bool add_rows(Reader *reader, const FsRows *rows, GError **error)
 {
     if (!fs_odd_rows_resume(reader->odd, error) ||
-        !fs_time_span_add(&reader->span, fs_sheet_end(reader->sheet, 0), rows->count, rows,
-                          reader->table->name, error) ||
         (reader->table->first_value > 1 && !read_tags(reader, rows, error)) ||
         (reader->owners && !read_owners(reader, rows, error)) ||
         !fs_table_values_read(&reader->values, reader->table, rows, reader->sheet, error))
         return false;
     report_unnamed(reader->table, rows);
+    fs_time_span_add(&reader->span, fs_sheet_end(reader->sheet, 0), rows->count, rows);
     reader->sheet->count += rows->count;
     return true;
 }
@@ -285,6 +284,7 @@ bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
     fs_dictionary_finish(table->keys);
     fs_dictionary_finish(table->notes);
     report_skipped(&reader);
+    fs_time_span_remark(&reader.span, &table->legends);
     fs_table_describe(table, text, &reader.values.numbers);
     return true;
 }

@@ -216,6 +216,7 @@ PAST_LIMITS = {
     "in the first 100 lines": lambda: b"title\n" * 101 + b"time,a\n0,1\n",
     "nests more than 32 deep": lambda: b'{"resultType":' + b"[" * 1_000_000,
     "a text is longer than 16 MiB": lambda: b'{"resultType":"' + b"a" * (20 << 20),
+    "no day of the years 1900 to 2199": lambda: b"t,a\n2024-01-01,1\n9999-12-31,1\n",
     "archives nest more than 4 deep": lambda: nested(5),
     "more than 500 times": lambda: lzma.compress(b"t,a\n")
     + lzma.compress(b"10,1\n" * 10**6) * 999,
@@ -225,17 +226,24 @@ PAST_LIMITS = {
             "a.csv.gz", gzip.compress(b"t,a\n") + gzip.compress((b" " * 999 + b"\n") * 9999) * 999
         )
     ),
-    ":3: the time 1970-01-01T00:00:00Z is more than 30 years": lambda: b"t,a\n1772618400,1\n0,1\n",
-    "more than 30 years": lambda: b'[{"metric":{},"values":[[0,"1"],[1772618400,"1"]]}]',
 }
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
 
 @pytest.mark.parametrize("message", PAST_LIMITS)
 def test_input_past_a_limit_is_refused_under_a_cap(forestall, message):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
-        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
-
     text = PAST_LIMITS[message]()
     result = forestall("scan", "-", "--threads", 2, stdin=text, check=False, preexec_fn=cap)
     assert result.returncode == 1 and message in result.stderr
+
+
+@pytest.mark.parametrize("stray", [0, 7_000_000_000])
+def test_a_stray_time_is_pointed_out_and_costs_nothing(forestall, tmp_path, stray):
+    text = f"time,a\n{stray},1\n" + "".join(f"{NOW + i},{i % 7}\n" for i in range(2000))
+    for command in ["scan"], ["import", "--db", tmp_path / "a.db"], ["replay", "--slo", "a>5"]:
+        result = forestall(*command, "-", "--threads", 2, stdin=text, preexec_fn=cap)
+        assert ("(lines 2002 and 2)" if stray else "(lines 2 and 2002)") in result.stderr

@@ -74,7 +74,7 @@ static void test_dates_agree_with_glib(void)
     g_autoptr(GString) table = g_string_new("time,v\n"), expected = g_string_new("t v");
     gint64 seconds = -100000000;
     for (int row = 0; row < 5000; row++) {
-        seconds += g_rand_int_range(random, 1, row % 10 ? 9000 : 3000000);
+        seconds += g_rand_int_range(random, 1, row % 10 ? 9000 : 9000000);
         g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(seconds);
         g_autofree char *text = g_date_time_format_iso8601(date);
         g_string_append_printf(table, "%s,1\n", text);

@@ -1,0 +1,37 @@
+# NAME_fuzz.c is a libFuzzer target, and seeds/NAME holds inputs to start from. With FORESTALL_FUZZ,
+# a number of seconds, `ctest -L fuzz` fuzzes each for that long. Otherwise each is a brief unit test.
+function(add_fuzzer name layer smoke_rounds)
+  set(target ${name}_fuzz)
+  file(GLOB seeds seeds/${name})
+  add_executable(${target} ${target}.c)
+  target_link_libraries(${target} PRIVATE fs_${layer})
+  if(FORESTALL_FUZZ)
+    set(label fuzz)
+    set(corpus ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    file(MAKE_DIRECTORY ${corpus})
+    foreach(seed ${ARGN})
+      file(COPY ${seed} DESTINATION ${corpus})
+    endforeach()
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    add_test(NAME fuzz/${name}
+             COMMAND ${target} -max_total_time=${FORESTALL_FUZZ} -timeout=10 -max_len=4096
+                     -dict=${CMAKE_CURRENT_SOURCE_DIR}/words.dict ${corpus} ${seeds})
+  else()
+    set(label unit)
+    target_sources(${target} PRIVATE smoke.c)
+    add_test(NAME fuzz/${name} COMMAND ${target} ${smoke_rounds} ${seeds} ${ARGN})
+  endif()
+  if(NOT TARGET ${label}_tests)
+    add_custom_target(${label}_tests)
+  endif()
+  add_dependencies(${label}_tests ${target})
+  set_tests_properties(fuzz/${name} PROPERTIES LABELS ${label}
+                       ENVIRONMENT "G_SLICE=always-malloc;UBSAN_OPTIONS=print_stacktrace=1")
+endfunction()
+
+add_fuzzer(cells input 20000)
+add_fuzzer(config agent 300 ${PROJECT_SOURCE_DIR}/packaging/agent.ini)
+add_fuzzer(files input 1500 ${PROJECT_SOURCE_DIR}/tests/data/formats)
+add_fuzzer(matrix prometheus 2000)
+add_fuzzer(options replay 5000)
+add_fuzzer(remote_write prometheus 2000)
