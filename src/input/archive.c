@@ -152,7 +152,7 @@ void fs_archive_free(FsArchive *archive)
 static bool count_unpacked(FsArchive *archive, uint64_t bytes, GError **error)
 {
     FsArchive *file = archive->outermost;
-    uint64_t unpacked = file->unpacked += bytes;
+    uint64_t unpacked = atomic_fetch_add(&file->unpacked, bytes) + bytes;
     return unpacked <= FREE_BYTES + MOST_EXPANSION * file->packed ||
            fs_fail_at(
                error, file->name, 0,

@@ -103,6 +103,7 @@ static void add_pooled_parts(FsCatalog *catalog, FsTable *table, FsPart of_file)
         part.values = owner ? owner->values : NULL;
         part.shelf = &g_array_index(table->shelves, FsShelf, id);
         take_cell(table, FS_NAME_NODE, id, &part.node);
+        part.node = *part.node ? part.node : of_file.node;
         take_cell(table, FS_NAME_DATACENTER, id, &part.site.datacenter);
         take_cell(table, FS_NAME_CLUSTER, id, &part.site.cluster);
         estimate(&part, table, part.shelf->keys, part.shelf->rows);

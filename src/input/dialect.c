@@ -105,12 +105,14 @@ const char *fs_dialect_find(GPtrArray *names, size_t row_width, FsDialect *diale
 
 static FsNameMeaning flux_meaning(FsCell name, FsNameMeaning usual)
 {
-    static const char *const bookkeeping[] = {"result", "table", "_start", "_stop", NULL};
+    static const char *const bookkeeping[] = {"table", "_start", "_stop", NULL};
     if (fs_cell_is_one_of(name, bookkeeping))
         return (FsNameMeaning){FS_NAME_IGNORED, 0};
-    if (fs_cell_is_one_of(name, (const char *[]){"_measurement", NULL}))
+    if (fs_name_is(name, "result")) /* a label only where a query has several */
+        return (FsNameMeaning){FS_NAME_REMARK, FS_RANK_CERTAIN};
+    if (fs_name_is(name, "_measurement"))
         return (FsNameMeaning){FS_NAME_FAMILY, FS_RANK_CERTAIN};
-    if (fs_cell_is_one_of(name, (const char *[]){"_field", NULL}))
+    if (fs_name_is(name, "_field"))
         return (FsNameMeaning){FS_NAME_METRIC, FS_RANK_CERTAIN};
     /* The other names are the user's tags and fields. */
     bool is_own = usual.kind == FS_NAME_METRIC || usual.kind == FS_NAME_UNIT ||
@@ -149,4 +151,14 @@ bool fs_is_annotation(FsCell start)
             return true;
     }
     return false;
+}
+
+void fs_annotation_read(const FsRows *row, GPtrArray *defaults)
+{
+    bool has_defaults = fs_name_is(fs_rows_cell(row, 0, 0), "#default");
+    g_ptr_array_set_size(defaults, 0);
+    for (size_t column = 0; has_defaults && column < MIN(row->width, FS_MOST_COLUMNS); column++) {
+        FsCell cell = fs_rows_cell(row, 0, column);
+        g_ptr_array_add(defaults, g_strndup(cell.text, cell.length));
+    }
 }

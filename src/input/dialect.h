@@ -22,6 +22,10 @@ FsNameMeaning fs_dialect_meaning(FsDialect dialect, const GPtrArray *names, size
 /* #datatype and its like, which stand above each of InfluxDB's headers. */
 bool fs_is_annotation(FsCell start);
 
+/* Gives `defaults` the cells of a #default row, and empties them at the others, which come first.
+ */
+void fs_annotation_read(const FsRows *row, GPtrArray *defaults);
+
 /* sadf gives restarts and comments an interval of -1. */
 static inline bool fs_is_event(const FsRows *rows, size_t row)
 {

@@ -16,6 +16,7 @@ struct FsDictionary {
     const size_t *columns;
     size_t width;
     bool is_exact;
+    const GPtrArray *defaults;
     GPtrArray *entries;
     GHashTable *known;
     Entry *last;
@@ -93,6 +94,17 @@ static inline bool row_matches(const FsDictionary *dictionary, const Entry *entr
     return true;
 }
 
+static bool rows_agree(const FsDictionary *dictionary, const FsRows *rows, size_t row)
+{
+    for (size_t index = 0; index < dictionary->width; index++) {
+        FsCell cell = fs_rows_cell(rows, row, dictionary->columns[index]),
+               above = fs_rows_cell(rows, row - 1, dictionary->columns[index]);
+        if (cell.length != above.length || !bytes_equal(cell.text, above.text, cell.length))
+            return false;
+    }
+    return true;
+}
+
 static Entry *add_entry(FsDictionary *dictionary, const Entry *probe)
 {
     size_t head = sizeof(Entry) + dictionary->width * sizeof(uint32_t);
@@ -113,6 +125,11 @@ static Entry *look_up(FsDictionary *dictionary, const FsRows *rows, size_t row)
     GString *text = g_string_truncate(dictionary->scratch, 0);
     for (size_t index = 0; index < dictionary->width; index++) {
         FsCell cell = fs_rows_cell(rows, row, dictionary->columns[index]);
+        const GPtrArray *defaults = dictionary->defaults;
+        if (cell.length == 0 && defaults && dictionary->columns[index] < defaults->len) {
+            cell.text = defaults->pdata[dictionary->columns[index]];
+            cell.length = strlen(cell.text);
+        }
         if (!dictionary->is_exact)
             cell = fs_cell_trim_wide(cell);
         size_t guard = fs_is_formula(cell.text, cell.length) && cell.text[0] == '\'';
@@ -128,11 +145,23 @@ static Entry *look_up(FsDictionary *dictionary, const FsRows *rows, size_t row)
     return entry ? entry : add_entry(dictionary, &probe);
 }
 
+void fs_dictionary_use_defaults(FsDictionary *dictionary, const GPtrArray *defaults)
+{
+    if (dictionary)
+        dictionary->defaults = defaults;
+}
+
 void fs_dictionary_read(FsDictionary *dictionary, const FsRows *rows, uint32_t *ids)
 {
     const FsRows own = *rows; /* which a store to `ids` cannot change */
     Entry *last = dictionary->last;
-    for (size_t row = 0; row < own.count; row++) {
+    size_t row = 0;
+    /* Equal cells mean the same only until the defaults change. */
+    for (; dictionary->defaults && row < own.count; row++)
+        ids[row] = row > 0 && rows_agree(dictionary, rows, row)
+                       ? ids[row - 1]
+                       : look_up(dictionary, rows, row)->id;
+    for (; row < own.count; row++) {
         if (!last) {
             last = look_up(dictionary, rows, row);
         } else if (!row_matches(dictionary, last, &own, row)) {

@@ -12,6 +12,10 @@ typedef struct FsDictionary FsDictionary;
 FsDictionary *fs_dictionary_new(const GArray *columns, bool is_exact);
 void fs_dictionary_free(FsDictionary *dictionary);
 
+/* Of text, for each column of the table: what an empty cell stands for. They may change between
+ * reads, and outlive the reading. */
+void fs_dictionary_use_defaults(FsDictionary *dictionary, const GPtrArray *defaults);
+
 void fs_dictionary_read(FsDictionary *dictionary, const FsRows *rows, uint32_t *ids);
 
 /* Frees what only reading needs. */

@@ -113,7 +113,8 @@ static Likelihood judge(const Candidate *candidate, FsHeader *header, bool *has_
     if (own.dates + own.clocks + own.epochs > 0)
         return NOT_HEADER;
     Contents below = survey(&candidate->below);
-    if (named == DATE_ONLY && header->clock == FS_NO_COLUMN && below.clocks == 1)
+    if (named == DATE_ONLY && header->clock == FS_NO_COLUMN && below.clocks == 1 &&
+        below.clock < candidate->names.width)
         header->clock = below.clock;
     if (named != NO_TIME)
         return TIME_NAMED_AND_BELOW;
@@ -228,6 +229,14 @@ static bool is_empty_row(FsCell line)
     return true;
 }
 
+static void read_annotation(FsText text, FsCell line)
+{
+    g_autoptr(FsSplitter) splitter = fs_splitter_new(line.text[strcspn(line.text, ",;\t\n")]);
+    FsRows row;
+    if (fs_splitter_cut(splitter, &text, 0, 0, 1, &row, NULL) && row.count > 0)
+        fs_annotation_read(&row, text.defaults);
+}
+
 /* Stops at the first row of samples that follows a possible header. */
 static void search_lines(Search *search, FsText text)
 {
@@ -240,7 +249,9 @@ static void search_lines(Search *search, FsText text)
         if (line.length > quote + 4 && starts_with(line, &"\"sep="[!quote])) {
             if (!search->overrides->separator)
                 stated[0] = line.text[quote + 4];
-        } else if (!is_empty_row(line) && !fs_is_annotation(line)) {
+        } else if (fs_is_annotation(line)) {
+            read_annotation(text, line);
+        } else if (!is_empty_row(line)) {
             /* A quoted name may break the line before its first separator. */
             for (const char *separator = *stated ? stated : usual_separators; *separator;
                  separator++)

@@ -167,7 +167,7 @@ FsGroups fs_groups_find(FsTable *table, const FsSheet *sheet)
         try_suspects(&groups, suspects, table, sheet);
     for (guint i = 0; i < suspects->len; i++) {
         const FsColumn *column = g_array_index(suspects, Suspect, i).column;
-        if (column && column->role == FS_ROLE_NOTE)
+        if (column && column->role == FS_ROLE_NOTE && column->meaning.rank != FS_RANK_CERTAIN)
             fs_table_skip_column(table, column);
     }
     if (groups.count == 1)

@@ -131,6 +131,8 @@ static FsRole choose_role(const FsLayout *layout, const FsColumn *column)
                                         : FS_ROLE_NODE;
     if (kind == FS_NAME_TIME && (column->has_text || is_long))
         return FS_ROLE_NONE;
+    if (kind == FS_NAME_REMARK && column->meaning.rank < 0)
+        return FS_ROLE_NOTE;
     /* Whatever else InfluxDB has beside a value is a tag. */
     if ((kind == FS_NAME_LABEL && column->meaning.rank < 0) ||
         (is_long && layout->header.dialect == FS_FLUX &&

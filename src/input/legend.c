@@ -14,7 +14,8 @@ FsLegends fs_legends_new(FsReading *reading, const char *file, const char *stem,
     return (FsLegends){
         reading,  file,
         order,    g_string_chunk_insert_len(texts, stem, is_panel ? suffix - stem : -1),
-        is_panel, texts};
+        is_panel, texts,
+        false};
 }
 
 const char *fs_legends_keep(const FsLegends *legends, const char *text, size_t length)
@@ -199,16 +200,23 @@ static bool read_labels(const FsLegends *legends, const char *name, FsSeriesName
     return true;
 }
 
-bool fs_is_instance_id(const char *word)
+bool fs_names_machine(const char *word)
 {
-    size_t digits = g_str_has_prefix(word, "i-") ? strspn(word + 2, "0123456789abcdef") : 0;
-    return digits >= 6 && (!word[2 + digits] || word[2 + digits] == ' ');
+    size_t length = strcspn(word, " ");
+    const char *port = memrchr(word, ':', length);
+    if (!port)
+        return length >= 8 && g_str_has_prefix(word, "i-") &&
+               strspn(word + 2, "0123456789abcdef") == length - 2;
+    size_t digits = strspn(port + 1, "0123456789");
+    size_t host = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-_[]:");
+    return port > word && host == length && digits >= 4 && digits <= 5 &&
+           port + 1 + digits == word + length;
 }
 
-static bool read_instance_id(const FsLegends *legends, const char *name, FsSeriesName *found)
+static bool read_machine(const FsLegends *legends, const char *name, FsSeriesName *found)
 {
     const char *id = name;
-    while (id && !fs_is_instance_id(id))
+    while (id && !fs_names_machine(id))
         id = (id = strchr(id, ' ')) ? id + 1 : NULL;
     if (!id)
         return false;
@@ -216,6 +224,8 @@ static bool read_instance_id(const FsLegends *legends, const char *name, FsSerie
     g_autofree char *rest =
         g_strdup_printf("%.*s%s", (int)(id - name), name, id + length + (id[length] == ' '));
     found->node = fs_legends_keep(legends, id, length);
+    for (size_t end = strlen(rest); end > 0 && strchr("-: ", rest[end - 1]);)
+        rest[--end] = '\0';
     found->metric = keep(legends, rest + strspn(rest, "-: "));
     return true;
 }
@@ -228,7 +238,7 @@ FsSeriesName fs_legend_read(const FsLegends *legends, const char *name)
         if (!read_pattern(legends, name, &found))
             return whole;
     } else if (!(read_counter_path(legends, name, &found) || read_labels(legends, name, &found) ||
-                 read_instance_id(legends, name, &found)) ||
+                 read_machine(legends, name, &found)) ||
                !*found.node) {
         return whole;
     }

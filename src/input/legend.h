@@ -9,9 +9,10 @@ typedef struct {
     FsReading *reading;
     const char *file;
     uint64_t order;
-    const char *title;   /* the metric of a series that names only its node */
-    bool is_panel;       /* the file is named as Grafana names a panel's export */
-    GStringChunk *texts; /* keeps the results */
+    const char *title;    /* the metric of a series that names only its node */
+    bool is_panel;        /* the file is named as Grafana names a panel's export */
+    GStringChunk *texts;  /* keeps the results */
+    bool names_resources; /* CloudWatch writes what is measured before the metric */
 } FsLegends;
 
 /* `stem` is the file's name less its extensions. `file` outlives the result. */
@@ -34,5 +35,5 @@ FsSeriesName fs_legend_of_labels(const FsLegends *legends, const char *metric, G
 /* Trims the text, makes control characters spaces, and keeps it. */
 const char *fs_legends_keep(const FsLegends *legends, const char *text, size_t length);
 
-/* i-0123abcd, the name of an EC2 instance. */
-bool fs_is_instance_id(const char *word);
+/* Whether the first word names a machine beyond doubt: i-0123abcd, or web:9100. */
+bool fs_names_machine(const char *word);

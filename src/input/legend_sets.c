@@ -44,15 +44,6 @@ static bool mentions_a_measure(const char *text)
     return false;
 }
 
-/* 10.0.0.1, or web:9100 */
-static bool is_address(const char *text)
-{
-    const char *colon = strrchr(text, ':');
-    size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
-    return g_hostname_is_ip_address(text) ||
-           (digits >= 4 && digits <= 5 && !colon[digits + 1] && colon > text);
-}
-
 typedef struct {
     const char *mark; /* between node and metric; NULL if the whole name is the node */
     bool node_first;
@@ -72,12 +63,13 @@ static bool cut_name(const FsLegends *legends, const char *name, Cut cut, FsSeri
         parts->metric = cut.node_first ? right : left;
     }
     return g_ascii_isalnum(*parts->node) && *parts->metric && !strpbrk(parts->node, " ([{/%") &&
-           (is_address(parts->node) ||
+           (g_hostname_is_ip_address(parts->node) ||
             (!has_word_of(measures, parts->node) && !has_word_of(qualifiers, parts->node)));
 }
 
 /* Addresses are nodes. Other words are if there are several, beside words that name measures, and
- * either they are numbered as machines are, or they have most of several metrics in common. */
+ * either they have numbers or hyphens as machines do, or they have most of several metrics in
+ * common. */
 static bool try_cut(const FsLegends *legends, const FsSeriesName *names, size_t count, Cut cut,
                     FsSeriesName *parts)
 {
@@ -91,14 +83,15 @@ static bool try_cut(const FsLegends *legends, const FsSeriesName *names, size_t 
         g_hash_table_add(nodes, (char *)node);
         if (g_hash_table_add(metrics, (char *)parts[i].metric) && cut.mark)
             has_measure = has_measure || mentions_a_measure(parts[i].metric);
-        all_addresses &= is_address(node);
-        all_numbered &= g_ascii_isalpha(*node) && strpbrk(node, "0123456789");
-        if (!g_ascii_isalpha(*node) && !is_address(node))
+        all_addresses &= g_hostname_is_ip_address(node);
+        all_numbered &= g_ascii_isalpha(*node) && strpbrk(node, "0123456789-");
+        if (!g_ascii_isalpha(*node) && !g_hostname_is_ip_address(node))
             return false;
     }
     size_t node_count = g_hash_table_size(nodes), metric_count = g_hash_table_size(metrics);
     bool is_grid = metric_count > 1 && 3 * node_count * metric_count <= 4 * count;
-    return all_addresses || (node_count > 1 && has_measure && (all_numbered || is_grid));
+    return all_addresses ||
+           (node_count > 1 && has_measure && (all_numbered || is_grid || legends->names_resources));
 }
 
 bool fs_legends_read_all(const FsLegends *legends, FsSeriesName *names, size_t count)

@@ -79,9 +79,12 @@ bool fs_odd_rows_pass(FsOddRows *odd, const FsRows *row, const GError *fault, GE
     uint64_t line = fs_rows_line(row, 0);
     const FsHeader *header = &odd->layout->header;
     FsCell first = fs_rows_cell(row, 0, 0);
-    if (first_filled(row).length == 0 || fs_header_is_repeated(header, row) ||
-        fs_is_annotation(first))
+    if (first_filled(row).length == 0 || fs_header_is_repeated(header, row))
         return true;
+    if (fs_is_annotation(first)) {
+        fs_annotation_read(row, odd->defaults);
+        return true;
+    }
     if (header->dialect == FS_INTERVALS && fs_is_event(row, 0)) {
         fs_sighting_add(&odd->events, line, fs_rows_cell(row, 0, MIN(3, row->width - 1)));
         return true;

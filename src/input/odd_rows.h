@@ -3,10 +3,11 @@
 
 #include "input/layout.h"
 
-/* Set the first three and leave the rest zero. */
+/* Set the first four and leave the rest zero. */
 typedef struct {
     const FsLayout *layout;
     const FsOverrides *overrides;
+    GPtrArray *defaults; /* the text's */
     const char *file;
     bool after_samples;
     GError *unless_last; /* what is wrong with a footer if samples follow it */

@@ -93,7 +93,7 @@ static void skip(const Reader *reader, const char *what)
 static void remark(const Reader *reader, const char *kind, const char *start, const char *rest)
 {
     const FsLegends *legends = reader->legends;
-    fs_tally_add(legends->reading->remarks, kind, 1, legends->order, "%s: %s%s", legends->file,
+    fs_tally_add(legends->reading->remarks, kind, 1, legends->order, "%s: %s%s.", legends->file,
                  start, rest);
 }
 
@@ -203,7 +203,7 @@ static int on_number(void *context, const char *bytes, size_t size)
     if (size > 0 && reader->keys[1] == WARNINGS)
         remark(reader, "warnings", "the server warned: ", fs_excerpt(bytes, size).text);
     if (reader->keys[1] == NEXT_TOKEN && size > 0)
-        remark(reader, "pages", "the reply has a NextToken, so it is one page of several.", "");
+        remark(reader, "pages", "the reply has a NextToken, so it is one page of several", "");
     return true;
 }
 
@@ -329,7 +329,9 @@ static void name_series(Reader *reader)
         same->has_several_statistics |= same->last->statistic != all[i].statistic;
         same->last = &all[i];
     }
-    fs_legends_read_all(reader->legends, names, distinct);
+    FsLegends of_cloudwatch = *reader->legends;
+    of_cloudwatch.names_resources = true;
+    fs_legends_read_all(&of_cloudwatch, names, distinct);
     for (size_t i = 0; i < count; i++) {
         const Namesakes *same = g_hash_table_lookup(legends, legend_of(reader, &all[i]));
         FsSeriesName name = names[same->index];

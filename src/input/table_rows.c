@@ -31,7 +31,8 @@ static bool check_entry(const FsTable *table, const FsDictionary *dictionary, Fs
                               "%s is not in the encoding that the file starts in; give --encoding, "
                               "or save it as UTF-8",
                               fs_excerpt(cell, strlen(cell)).text);
-        if (!*cell &&
+        /* In InfluxDB, a series may lack any tag. */
+        if (!*cell && layout->header.dialect != FS_FLUX &&
             (column == layout->serving[FS_NAME_NODE] || column == layout->serving[FS_NAME_METRIC]))
             return fs_fail_at(error, table->name, line,
                               "the \"%s\" cell is empty; fill it in or remove the row",
@@ -267,7 +268,13 @@ bool fs_table_read(FsTable *table, FsText *text, FsSheet *sheet, GError **error)
         table->shelves = g_array_new(false, true, sizeof(FsShelf));
     }
     const FsLayout *layout = &table->layout;
-    g_auto(FsOddRows) odd = {layout, table->reading->overrides, .file = table->name};
+    g_auto(FsOddRows)
+        odd = {layout, table->reading->overrides, text->defaults, .file = table->name};
+    if (layout->header.dialect == FS_FLUX) {
+        fs_dictionary_use_defaults(table->nodes, text->defaults);
+        fs_dictionary_use_defaults(table->keys, text->defaults);
+        fs_dictionary_use_defaults(table->notes, text->defaults);
+    }
     Reader reader = {
         .table = table,
         .sheet = sheet ? sheet : &batch,

@@ -136,6 +136,7 @@ FsText *fs_text_open(FsArchive *archive, const char *name, const char *encoding,
     Window *window = g_new(Window, 1);
     *window = (Window){.text = {.name = name, .line = 1, .encoding = "UTF-8"}, .archive = archive};
     g_autoptr(FsText) text = &window->text;
+    text->defaults = g_ptr_array_new_with_free_func(g_free);
     make_room(window, FIRST_WINDOW);
     if (!read_bytes(window, text->lines, &window->held, FIRST_WINDOW, error))
         return NULL;
@@ -161,6 +162,7 @@ void fs_text_free(FsText *text)
         return;
     if (window->encoding)
         g_iconv_close(window->converter);
+    g_ptr_array_unref(text->defaults);
     g_free(window->encoding);
     g_free(window->raw);
     g_free(window->buffer);

@@ -17,6 +17,8 @@ typedef struct {
     bool is_binary;   /* the file is no text, and so has no lines */
     bool is_json;     /* the window then ends anywhere, as one line may be the whole file */
     const char *encoding;
+    GPtrArray
+        *defaults; /* for empty cells, from the last #default line passed: see fs_annotation_read */
     char signature[16]; /* the file's first bytes, and then zeros */
 } FsText;
 

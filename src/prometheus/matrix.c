@@ -139,7 +139,7 @@ bool fs_matrix_read(const char *json, size_t size, FsMatrixReader reader, size_t
                                              .yajl_start_array = on_open,
                                              .yajl_end_array = on_close};
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
-    g_autoptr(GArray) labels = g_array_new(false, false, sizeof(FsLabel));
+    g_autoptr(GArray) labels = g_array_sized_new(false, false, sizeof(FsLabel), 1); /* never NULL */
     g_autoptr(GArray) times = g_array_new(false, false, sizeof(FsTime)),
                       values = g_array_new(false, false, sizeof(double));
     GError *cause = NULL;

@@ -30,9 +30,10 @@ static void check_node(const FsNode *node)
 static FsInputOptions choose_options(size_t choice)
 {
     static GTimeZone *berlin;
+    static char *host[] = {"host", NULL};
     static FsOverrides overrides[3] = {
         {.date_order = FS_YEAR_FIRST, .decimal = ',', .encoding = "WINDOWS-1252"},
-        {.columns = {[FS_METRIC_COLUMN] = (char *[]){"host", NULL}}, .date_order = FS_DAY_FIRST},
+        {.columns = {[FS_METRIC_COLUMN] = host}, .date_order = FS_DAY_FIRST},
     };
     if (!berlin) {
         berlin = g_time_zone_new_identifier("CET-1CEST,M3.5.0,M10.5.0/3");

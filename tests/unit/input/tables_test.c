@@ -145,6 +145,7 @@ static void test_refusals(void)
         {"time,host,a\n0,x,1\n1, ,2\n", "3: the \"host\" cell is empty"},
         {"time,a\n0,1\n\n1,oops\n2,3\n", "4: \"oops\" in column \"a\" is not a number"},
         {"time,a,b\n0,1,2\n1,2", "3: the row has 2 cells but the header has 3"},
+        {"date,a\n2024-01-01,1,10:00\n", "2: the row has 3 cells but the header has 2"},
         {"time,a\n0,1\n1,2,5\n", "3: the row has 3 cells but the header has 2"},
         {"time,a\n0,1\n1,\"2\n2,3\n", "3: a quote is misplaced or never closed"},
         {"time,a\n0,1\n#N/A,2\n", "3: the time \"#N/A\" cannot be read"},

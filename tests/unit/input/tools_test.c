@@ -33,7 +33,9 @@ static void test_legends_in_free_text(void)
                  "web-1 CPU usage 0=1\nweb-2 CPU usage 0=2\n");
     expect_table("Time,cpu ash,cpu elm,mem ash,mem elm\n0,1,2,3,4\n",
                  "ash cpu 0=1\nash mem 0=3\nelm cpu 0=2\nelm mem 0=4\n");
-    expect_table("Time,10.0.0.1:9100,db:9100\n0,1,2\n", "10.0.0.1:9100 t 0=1\ndb:9100 t 0=2\n");
+    expect_table("Time,10.0.0.1,10.0.0.2\n0,1,2\n", "10.0.0.1 t 0=1\n10.0.0.2 t 0=2\n");
+    expect_table("Time,Metric,Value\n0,a:9100 - up,1\n0,up - b:9100,2\n",
+                 "a:9100 up 0=1\nb:9100 up 0=2\n");
     put("Load-data-2026-03-04 10_00_00.csv", "Time,web1,web2\n0,1,2\n");
     expect(LIST("Load-data-2026-03-04 10_00_00.csv"), "web1 Load 0=1\nweb2 Load 0=2\n");
     static const char *const metrics[] = {
@@ -132,6 +134,17 @@ static void test_influxdb(void)
         "t all.n 0=1\n1 text values: t.csv:4: \"5 days\"\n");
 }
 
+static void test_influxdb_defaults(void)
+{
+    expect_table(
+        "#default,mean,,,,,a\n,result,table,_time,_value,_field,host\n,,0,0,1,f,\n,,0,1,2,f,\n"
+        "#default,max,,,,,a\n,result,table,_time,_value,_field,host\n,,0,0,3,f,\n,,0,1,4,f,\n"
+        "#default,last,,b,,,g\n,result,table,host,_time,_value,_field\n,,0,,0,5,\n"
+        "#group,false,false,true,false,false,true\n,result,table,host,_time,_value,_field\n,,0,,0,"
+        "6,h\n",
+        "a f{result=\"mean\"} 0=1 1=2\na f{result=\"max\"} 0=3 1=4\nb g 0=5\nt h 0=6\n");
+}
+
 static void test_tables_one_below_another(void)
 {
     expect_table(
@@ -182,6 +195,9 @@ static void test_cloudwatch_replies(void)
                 "{'Id':'c','Label':'Sum','Timestamps':[60],'Values':[5]}],"
                 "'Messages':[{'Code':'x','Value':'y'}]}",
                 "i-0abc12 CPU 0=1 60=2\nt Sum{id=\"b\"} 0=3\nt Sum{id=\"c\"} 0=4 60=5\n");
+    expect_json("[{'Label':'ash CPUUtilization','Timestamps':[0],'Values':[1]},"
+                "{'Label':'elm CPUUtilization','Timestamps':[0],'Values':[2]}]",
+                "ash CPUUtilization 0=1\nelm CPUUtilization 0=2\n");
     expect_json("{'Datapoints':[{'Timestamp':60,'Average':1,'Maximum':2,'Unit':'Percent'},"
                 "{'Average':3,'Timestamp':0}],'Label':'CPU'}",
                 "t CPU{statistic=\"Average\"} <Percent> 0=3 60=1\nt CPU{statistic=\"Maximum\"} "
@@ -200,6 +216,7 @@ int main(int argc, char **argv)
     ADD_TEST(pmrep);
     ADD_TEST(performance_logs);
     ADD_TEST(influxdb);
+    ADD_TEST(influxdb_defaults);
     ADD_TEST(tables_one_below_another);
     ADD_TEST(prometheus_replies);
     ADD_TEST(cloudwatch_replies);
