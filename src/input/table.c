@@ -7,9 +7,8 @@
 enum { SAMPLE_ROWS = 64, SAMPLE_CELLS = 1 << 20 };
 
 /* Performance logs have the month first in every locale. */
-static bool open_times(FsTable *table, GError **error)
+static bool open_times(FsTable *table, const FsHeader *header, GError **error)
 {
-    const FsHeader *header = &table->layout.header;
     const char *name =
         header->names->pdata[header->clock == FS_NO_COLUMN ? header->time : header->clock];
     g_autoptr(GTimeZone) zone = fs_zone_of_column(name, table->reading->zone);
@@ -82,13 +81,14 @@ FsHeaderStatus fs_table_open(FsText *text, const char *stem, uint64_t order, FsR
         return status;
     g_autoptr(FsTable) table = g_new(FsTable, 1);
     *table = (FsTable){.name = g_strdup(text->name), .order = order, .reading = reading};
-    table->legends = fs_legends_new(reading, table->name, stem, order, g_string_chunk_new(64));
+    FsLegends legends = fs_legends_new(reading, table->name, stem, order, g_string_chunk_new(64));
+    table->legends = legends;
     g_autoptr(FsSplitter) splitter = fs_splitter_new(header.separator);
     FsText rest = *text;
     FsRows sample = cut_sample(splitter, &rest, &header, reading->overrides);
     FsLayout *layout = &table->layout;
-    if (!fs_layout_init(layout, &header, &sample, &table->legends, error) ||
-        !open_times(table, error))
+    if (!fs_layout_init(layout, &header, &sample, &legends, error) ||
+        !open_times(table, &header, error))
         return FS_HEADER_FAILED;
 
     table->owners = fs_owners_new(layout);

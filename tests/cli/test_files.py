@@ -243,7 +243,7 @@ def test_input_past_a_limit_is_refused_under_a_cap(forestall, message):
 
 @pytest.mark.parametrize("stray", [0, 7_000_000_000])
 def test_a_stray_time_is_pointed_out_and_costs_nothing(forestall, tmp_path, stray):
-    text = f"time,a\n{stray},1\n" + "".join(f"{NOW + i},{i % 7}\n" for i in range(2000))
+    text = f"time,a,b\n{stray},1,1\n" + "".join(f"{NOW + i},{i % 7},1\n" for i in range(2000))
     for command in ["scan"], ["import", "--db", tmp_path / "a.db"], ["replay", "--slo", "a>5"]:
         result = forestall(*command, "-", "--threads", 2, stdin=text, preexec_fn=cap)
-        assert ("(lines 2002 and 2)" if stray else "(lines 2 and 2002)") in result.stderr
+        assert ("(lines 3 and 2)" if stray else "(lines 2 and 2002)") in result.stderr
