@@ -220,17 +220,28 @@ static bool claim(FsHosts *hosts, const char *name, const char *owner G_GNUC_UNU
     return fs_fail(error, FS_ERROR_SYSTEM, "cannot lock %s: %s", home, g_strerror(reason));
 }
 
+/* libvirt parts a VM's threads into groups of its own, and v1 lists the process in each. */
+static bool is_vm(const char *folder)
+{
+    g_autofree char *emulator = g_build_filename(folder, "emulator", NULL),
+                    *processor = g_build_filename(folder, "vcpu0", NULL);
+    return g_file_test(emulator, G_FILE_TEST_IS_DIR) && g_file_test(processor, G_FILE_TEST_IS_DIR);
+}
+
 static void find_populated(CgroupHosts *self, const FsCgroup *place, const char *top, GTree *found)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    fs_cgroup_children(top, folders);
+    if (!is_vm(top))
+        fs_cgroup_children(top, folders);
     for (guint i = 0; i < folders->len; i++) {
         const char *folder = folders->pdata[i];
+        bool is_whole = is_vm(folder);
         const char *members = fs_cgroup_read_once(self->files, folder, "cgroup.procs");
-        if (members && *members)
+        if (is_whole || (members && *members))
             g_tree_insert(found, g_build_filename(place->name, folder + strlen(top) + 1, NULL),
                           NULL);
-        fs_cgroup_children(folder, folders);
+        if (!is_whole)
+            fs_cgroup_children(folder, folders);
     }
 }
 

@@ -238,6 +238,16 @@ static void test_only_in_some_hierarchies(void)
     assert_refused(hosts, "a/cache", FS_CPU, 0.5);
 }
 
+static void test_a_vm_is_listed_whole(void)
+{
+    put("cpu,cpuacct/a/vm/emulator/cgroup.procs", "2\n");
+    put("cpu,cpuacct/a/vm/vcpu0/cgroup.procs", "2\n");
+    put("cpu,cpuacct/a/vm/iothread1/cgroup.procs", "2\n");
+    put("cpu,cpuacct/a/emulator/cgroup.procs", "3\n");
+    assert_listed(hosts, "a", "a/db a/emulator a/vm");
+    assert_listed(hosts, "a/vm", "");
+}
+
 static void test_no_cgroups(void)
 {
     g_autoptr(GError) error = NULL;
@@ -276,6 +286,7 @@ int main(int argc, char **argv)
         {"/cgroup/v1/limits", make_v1, test_limits},
         {"/cgroup/v1/memory-with-swap", make_v1, test_memory_with_swap},
         {"/cgroup/v1/only-in-some-hierarchies", make_v1, test_only_in_some_hierarchies},
+        {"/cgroup/v1/a-vm-is-listed-whole", make_v1, test_a_vm_is_listed_whole},
         {"/cgroup/v2/measures", make_v2, test_measures},
         {"/cgroup/v2/names", make_v2, test_names},
         {"/cgroup/v2/limits", make_v2, test_limits},

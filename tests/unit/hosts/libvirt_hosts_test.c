@@ -63,6 +63,23 @@ static void test_finds_targets_on_any_host(void)
     assert_fails(hosts->to->measure(hosts, "none", &reading, &error), error, "no host runs");
 }
 
+/* For each card, the driver counts a byte in for every 10 µs since 1970, and half as many out. */
+static void test_traffic_is_that_of_all_cards(void)
+{
+    g_autofree char *path = g_build_filename(folder, "cards", NULL), *uri = uri_of("cards");
+    g_assert_true(g_file_set_contents(
+        path,
+        "<node><domain type='test'><name>web</name><memory>1024</memory><os><type>hvm</type></os>"
+        "<devices><interface type='ethernet'><target dev='one'/></interface>"
+        "<interface type='ethernet'><target dev='two'/></interface></devices></domain></node>",
+        -1, NULL));
+    g_autoptr(FsHosts) hosts = open_pool(uri, NULL);
+    FsReading reading = reading_of(hosts, "web");
+    double each = (double)g_get_real_time() / 10;
+    g_assert_cmpfloat_with_epsilon(reading.values[FS_NETWORK_IN] / each, 2, 1e-3);
+    g_assert_cmpfloat_with_epsilon(reading.values[FS_NETWORK_OUT] / each, 1, 1e-3);
+}
+
 static void test_limits_show_in_the_room(void)
 {
     g_autoptr(FsHosts) hosts = open_two_hosts();
@@ -251,6 +268,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     folder = g_dir_make_tmp("forestall-XXXXXX", NULL);
     g_test_add_func("/libvirt/finds-targets-on-any-host", test_finds_targets_on_any_host);
+    g_test_add_func("/libvirt/traffic-is-that-of-all-cards", test_traffic_is_that_of_all_cards);
     g_test_add_func("/libvirt/limits-show-in-the-room", test_limits_show_in_the_room);
     g_test_add_func("/libvirt/refuses-impossible-limits", test_refuses_impossible_limits);
     g_test_add_func("/libvirt/looking-starts-no-statistics", test_looking_starts_no_statistics);
