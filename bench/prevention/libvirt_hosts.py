@@ -59,7 +59,7 @@ class Hosts:
         """Cores and bytes, from the live definition and not from the agent."""
         xml = self.virsh(host, "dumpxml", GUEST)
         online, most = re.findall(r"<vcpu (?:[^>]*current='(\d+)')?[^>]*>(\d+)<", xml)[0]
-        quotas = [int(quota) / PERIOD for quota in re.findall(r"<global_quota>(\d+)<", xml)]
+        quotas = [int(quota) / PERIOD for quota in re.findall(r"<(?:global_)?quota>(\d+)<", xml)]
         memory = int(re.findall(r"<currentMemory unit='KiB'>(\d+)<", xml)[0])
         return {"cpu": min([float(online or most), *quotas]), "memory": 1024.0 * memory}
 

@@ -157,3 +157,24 @@ bool fs_domain_set_cpu_limit(const FsDomain *domain, double cores, GError **erro
     change_quotas(domain, now, before, NULL);
     return false;
 }
+
+bool fs_domain_exempt_copying(const FsDomain *domain)
+{
+    Quota quotas[QUOTAS];
+    if (domain->info.nrVirtCpu != 1 || !read_quotas(domain, quotas, NULL) ||
+        quotas[WHOLE].cores >= 1 || !isinf(quotas[EACH].cores) ||
+        !write_quota(domain, EACH, &quotas[EACH], quotas[WHOLE].cores, NULL))
+        return false;
+    write_quota(domain, WHOLE, &quotas[WHOLE], INFINITY, NULL);
+    return true;
+}
+
+void fs_domain_end_exemption(const FsDomain *domain)
+{
+    Quota quotas[QUOTAS];
+    /* A quota that the operator has set meanwhile stays. */
+    if (read_quotas(domain, quotas, NULL) &&
+        (!isinf(quotas[WHOLE].cores) ||
+         write_quota(domain, WHOLE, &quotas[WHOLE], quotas[EACH].cores, NULL)))
+        write_quota(domain, EACH, &quotas[EACH], INFINITY, NULL);
+}

@@ -1,5 +1,6 @@
 #include "hosts/libvirt_move.h"
 
+#include "hosts/libvirt_cpu.h"
 #include "hosts/libvirt_error.h"
 
 static const double TIME_TO_ASK = 2; /* seconds */
@@ -17,6 +18,17 @@ static void free_move(void *data)
     g_free(move);
 }
 
+static void end_exemption_at_destination(const Move *move)
+{
+    virConnectPtr destination = virConnectOpen(move->to_uri);
+    if (!destination)
+        return;
+    g_autoptr(virDomain) domain = virDomainLookupByName(destination, move->target);
+    if (domain)
+        fs_domain_end_exemption(&(FsDomain){.handle = domain});
+    virConnectClose(destination);
+}
+
 static bool migrate(FsErrand *errand, virConnectPtr source, const Move *move, GError **error)
 {
     g_autoptr(virDomain) domain = virDomainLookupByName(source, move->target);
@@ -26,10 +38,17 @@ static bool migrate(FsErrand *errand, virConnectPtr source, const Move *move, GE
     unsigned flags = VIR_MIGRATE_LIVE | VIR_MIGRATE_PEER2PEER | VIR_MIGRATE_TUNNELLED;
     if (is_stored)
         flags |= VIR_MIGRATE_PERSIST_DEST | VIR_MIGRATE_UNDEFINE_SOURCE;
-    if (!fs_errand_is_awaited(errand, error))
-        return false;
-    return virDomainMigrateToURI3(domain, move->to_uri, NULL, 0, flags) == 0 ||
-           fs_libvirt_fail(error, "migrate");
+    FsDomain leaving = {.handle = domain};
+    bool is_exempt =
+        virDomainGetInfo(domain, &leaving.info) == 0 && fs_domain_exempt_copying(&leaving);
+    bool has_moved = fs_errand_is_awaited(errand, error) &&
+                     (virDomainMigrateToURI3(domain, move->to_uri, NULL, 0, flags) == 0 ||
+                      fs_libvirt_fail(error, "migrate"));
+    if (is_exempt && has_moved)
+        end_exemption_at_destination(move);
+    else if (is_exempt)
+        fs_domain_end_exemption(&leaving);
+    return has_moved;
 }
 
 /* A daemon serves only five calls of a connection at once, so this long one gets its own. */

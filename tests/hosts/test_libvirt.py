@@ -1,6 +1,7 @@
 """The real agent, on a QEMU guest that serves requests on one of two libvirt hosts."""
 
 import os
+import re
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -37,6 +38,10 @@ def wait_for_relief(rig, resource):
     assert all(allowance.original < limit <= MOST[resource] for _, limit in allowance.changes)
 
 
+def has_vcpu_quota(hosts, host):
+    return bool(re.search(r"<quota>\d{,6}<", hosts.virsh(host, "dumpxml", GUEST)))
+
+
 @contextmanager
 def frozen(process):
     os.kill(process, signal.SIGSTOP)
@@ -55,9 +60,11 @@ def test_cpu_is_raised_while_another_host_is_frozen(hosts, tmp_path):
 
 def test_a_full_host_is_left(hosts, tmp_path):
     with faulty(hosts, "migration", tmp_path) as rig:
+        rig.wait_for(lambda: has_vcpu_quota(hosts, "a"), PATIENCE)
         rig.wait_for(lambda: rig.load.host == "b", 2 * PATIENCE)
         wait_for_relief(rig, "cpu")
     assert hosts.place() == "b"
+    assert not has_vcpu_quota(hosts, "b")
     assert GUEST in hosts.virsh("b", "list", "--persistent", "--name")
     assert GUEST not in hosts.virsh("a", "list", "--all", "--name")
 
