@@ -21,13 +21,28 @@ typedef struct {
     uint32_t causes[FS_MOST_CAUSES];
 } Warning;
 
-static Warning warning_of_exhaustion(const FsPredictor *predictor, FsComponent *component)
+/* A jump that an action has answered stays in the measurements, as when a hog takes all that it is
+ * given. So does its end, until the median shows it. Neither is news while the SLO is met. */
+static bool was_dealt_with(FsPredictor *predictor, FsComponent *component, uint32_t cause)
 {
-    bool in_trouble = predictor->violated_steps > 0 || predictor->steps <= component->helped_until;
+    if (component->helped_until == 0 || predictor->violated_at == predictor->steps)
+        return false;
+    fs_diagnose(predictor, component);
+    FsChange change = component->changes[cause];
+    int64_t settled_at =
+        MAX(component->helped_until, predictor->violated_at + predictor->pace.settle);
+    return !change.is_gradual && (change.age <= (size_t)predictor->pace.lag ||
+                                  predictor->steps - (int64_t)change.age <= settled_at);
+}
+
+static Warning warning_of_exhaustion(FsPredictor *predictor, FsComponent *component)
+{
+    bool in_trouble = fs_component_is_in_trouble(predictor, component);
     const FsOutlook *outlook = &component->outlook;
     Warning warning = {.basis = FS_BY_EXHAUSTION, .steps = INFINITY};
     for (uint32_t i = 0; i < component->count; i++) {
-        bool is_warned = outlook->is_pressing && outlook->count > 0 && component->warned_by == i;
+        bool is_warned = outlook->is_pressing && outlook->count > 0 && component->warned_by == i &&
+                         !was_dealt_with(predictor, component, i);
         FsExhaustion exhaustion = fs_attribute_exhaustion(&component->attributes[i],
                                                           predictor->pace, in_trouble, is_warned);
         if (exhaustion.steps < warning.steps)
@@ -186,6 +201,8 @@ void fs_alerts_foresee(FsPredictor *predictor, FsComponent *component)
     component->model_alone = is_model_alone ? component->model_alone + 1 : 0;
     warns &=
         component->model_alone <= LOOKAHEADS_TO_TRUST_MODEL * (int64_t)predictor->pace.lookahead;
+    warns = warns && !(warning.basis == FS_BY_MODEL &&
+                       was_dealt_with(predictor, component, warning.causes[0]));
     if (fs_vote(&component->votes, warns, FS_VOTES_NEEDED, FS_VOTES_COUNTED) && warns &&
         is_borne_out(predictor, component, warning))
         press(predictor, component, warning);

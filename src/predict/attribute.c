@@ -10,6 +10,7 @@
 
 enum {
     CALM_TO_RETURN = 4,
+    LATEST_VALUES = 4,
     STEPS_TO_CLIMB = 12,
     LONGEST_TOOTH = 360,
     LOOKAHEADS_TO_REST = 6,
@@ -102,12 +103,18 @@ static void doubt_brink(FsAttribute *attribute, FsPace pace, float reach, bool i
         attribute->brink = NAN;
 }
 
-static float danger_level(const FsAttribute *attribute)
+float fs_attribute_danger(const FsAttribute *attribute)
 {
     if (!isnan(attribute->brink) || isnan(attribute->limit))
         return attribute->brink;
     return fs_attribute_has_ceiling(attribute) ? fmaxf(FULL, (attribute->harmless + 1) / 2)
                                                : fminf(attribute->harmless * (1 - FULL), 0);
+}
+
+bool fs_attribute_is_unusually_full(const FsAttribute *attribute)
+{
+    float share = attribute->level / attribute->limit;
+    return fs_attribute_has_ceiling(attribute) && share >= FULL && share > attribute->harmless;
 }
 
 /* A morning's load also climbs for hours. */
@@ -123,7 +130,7 @@ static FsExhaustion by_excursion(const FsAttribute *attribute, FsPace pace, floa
                                  bool is_warned)
 {
     float reach = attribute->level * scale, away = (float)attribute->away;
-    float covered = reach - attribute->harmless, left = danger_level(attribute) - reach;
+    float covered = reach - attribute->harmless, left = fs_attribute_danger(attribute) - reach;
     bool is_far = (isnan(attribute->brink) ? WEIGHT_OF_FIRST_CLIMB : 1) * covered >= left &&
                   may_look_far(attribute);
     bool is_climbing = attribute->away >= MIN(pace.settle, STEPS_TO_CLIMB) &&
@@ -134,13 +141,40 @@ static FsExhaustion by_excursion(const FsAttribute *attribute, FsPace pace, floa
     return (FsExhaustion){MAX(left / slope, 0), away, {slope / scale, attribute->level, away}};
 }
 
-/* A climb that is all there is to see may be a saw's. It has to head for the very limit, or be at
- * the level of danger already. */
+/* A climb that is all there is to see may be a saw's. It has to be high and head for the very
+ * limit, or be at the level of danger already. */
 static bool may_be_first_tooth(const FsAttribute *attribute, FsPace pace)
 {
-    int64_t known_steps = attribute->trend.steps - 2 * (int64_t)pace.lag;
+    /* No level counts as harmless before these steps. */
+    int64_t known_steps = attribute->trend.steps - 2 * (int64_t)pace.lag - CALM_TO_RETURN;
     return known_steps < LONGEST_TOOTH && attribute->away >= MOST_OF_RECORD * (float)known_steps &&
            isnan(attribute->brink);
+}
+
+/* The median goes on climbing for a while after a swell has passed. */
+static bool has_turned_back(const FsAttribute *attribute, FsPace pace, FsCourse course)
+{
+    if (course.steps > FS_TREND_POINTS || MIN(pace.lag, attribute->smoother.count) < LATEST_VALUES)
+        return false;
+    float behind = 0;
+    for (int age = 0; age < LATEST_VALUES; age++)
+        behind += course.level - course.slope * (float)age -
+                  fs_smoother_raw(&attribute->smoother, pace.lag, age);
+    return attribute->sign * behind / LATEST_VALUES >
+           MAX(attribute->smoother.jitter, fabsf(course.slope) * (float)pace.lag / 2);
+}
+
+/* So short a course says little, unless it is high and has not far to go. */
+static FsExhaustion by_quick_course(const FsAttribute *attribute, FsPace pace, float scale)
+{
+    FsCourse course =
+        fs_trend_quick_course(&attribute->trend, &attribute->smoother, pace.lag, attribute->sign);
+    float reach = course.level * scale, horizon = MIN(course.steps, (float)pace.lookahead);
+    float steps = (fs_attribute_danger(attribute) - reach) / (course.slope * scale);
+    if (course.slope == 0 || !fs_attribute_has_ceiling(attribute) || reach < FILLING ||
+        isnan(attribute->harmless) || steps > horizon)
+        return (FsExhaustion){.steps = INFINITY};
+    return (FsExhaustion){MAX(steps, 0), horizon, course};
 }
 
 FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool in_trouble,
@@ -167,8 +201,11 @@ FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool i
         soonest = by_excursion(attribute, pace, scale, is_warned);
     bool looks_far = is_warned || (!is_doubtful && !is_known && may_look_far(attribute));
     for (const FsCourse *course = courses; course < courses + count; course++) {
+        if (!is_warned && (has_turned_back(attribute, pace, *course) ||
+                           (is_doubtful && !may_look_far(attribute))))
+            continue;
         float horizon = MAX((float)pace.lookahead, looks_far ? course->steps / 2 : 0);
-        float danger = danger_level(attribute);
+        float danger = fs_attribute_danger(attribute);
         if (is_doubtful && !is_warned && course->level * scale < danger)
             danger = fs_attribute_has_ceiling(attribute) ? 1 : 0;
         float steps = (danger - course->level * scale) / (course->slope * scale);
@@ -176,6 +213,8 @@ FsExhaustion fs_attribute_exhaustion(FsAttribute *attribute, FsPace pace, bool i
         if (steps <= (is_warned ? 2 : 1) * horizon)
             soonest = (FsExhaustion){MAX(steps, 0), horizon, *course};
     }
+    if (isinf(soonest.steps) && !is_known)
+        soonest = by_quick_course(attribute, pace, scale);
     float lookahead = (float)pace.lookahead;
     if (attribute->is_strained && soonest.steps > lookahead)
         soonest =

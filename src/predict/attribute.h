@@ -50,6 +50,11 @@ static inline float fs_attribute_unit(const FsAttribute *attribute)
     return fs_attribute_has_ceiling(attribute) ? attribute->limit : 1;
 }
 
+bool fs_attribute_is_unusually_full(const FsAttribute *attribute);
+
+/* The level to warn of, in the terms of `brink`; NaN if none is known. */
+float fs_attribute_danger(const FsAttribute *attribute);
+
 typedef struct {
     float steps; /* until the brink or the limit; INFINITY unless that is near enough to warn of */
     float horizon;

@@ -58,3 +58,10 @@ static inline size_t fs_predictor_troubled(const FsPredictor *predictor)
     return predictor->violated_steps ? (size_t)(predictor->steps - predictor->violated_from + 1)
                                      : 0;
 }
+
+/* What is measured now says nothing of its normal state. */
+static inline bool fs_component_is_in_trouble(const FsPredictor *predictor,
+                                              const FsComponent *component)
+{
+    return predictor->violated_steps > 0 || predictor->steps <= component->helped_until;
+}

@@ -32,7 +32,7 @@ void fs_learn_violation_over(FsComponent *component)
 
 void fs_learn_step(const FsPredictor *predictor, FsComponent *component)
 {
-    bool is_healthy = predictor->violated_steps == 0 && predictor->steps > component->helped_until;
+    bool is_healthy = !fs_component_is_in_trouble(predictor, component);
     float *row = fs_experience_add(&component->experience, FS_UNLABELLED);
     bool is_known = false;
     for (size_t i = 0; i < component->count; i++) {

@@ -7,7 +7,7 @@
 #include "predict/evidence.h"
 #include "predict/learning.h"
 
-enum { LEAST_SETTLE = 3 };
+enum { LEAST_SETTLE = 3, LONGEST_HELP = 720 };
 
 static FsPace pace_of(const FsPredictorOptions *options)
 {
@@ -98,6 +98,22 @@ void fs_predictor_note_strain(FsPredictor *predictor, size_t component, size_t a
     predictor->components[component].attributes[attribute].is_strained = true;
 }
 
+static void measure(const FsPredictor *predictor, FsComponent *component,
+                    const FsObservation *observation)
+{
+    size_t first = (size_t)(component->attributes - predictor->attributes);
+    bool in_trouble = fs_component_is_in_trouble(predictor, component), is_full = false;
+    for (size_t i = 0; i < component->count; i++) {
+        fs_attribute_add(&component->attributes[i], predictor->pace, observation->values[first + i],
+                         observation->limits[first + i], in_trouble);
+        is_full |= fs_attribute_is_unusually_full(&component->attributes[i]);
+    }
+    /* A hog that has filled its new limit too is still there, and is borne only for the help. */
+    if (is_full && predictor->steps == component->helped_until && predictor->violated_at > 0 &&
+        predictor->steps - predictor->violated_at < LONGEST_HELP)
+        component->helped_until++;
+}
+
 void fs_predictor_observe(FsPredictor *predictor, const FsObservation *observation)
 {
     if (predictor->last_number != INT64_MIN && observation->number > predictor->last_number + 1)
@@ -114,9 +130,8 @@ void fs_predictor_observe(FsPredictor *predictor, const FsObservation *observati
             predictor->violated_from = predictor->steps;
     }
 
-    for (size_t i = 0; i < predictor->attribute_count; i++)
-        fs_attribute_add(&predictor->attributes[i], predictor->pace, observation->values[i],
-                         observation->limits[i], predictor->violated_steps > 0);
+    for (size_t i = 0; i < predictor->count; i++)
+        measure(predictor, &predictor->components[i], observation);
     fs_evidence_weigh(predictor->evidence, predictor->attributes, observation->number,
                       predictor->pace);
     for (size_t i = 0; i < predictor->count; i++)
@@ -132,6 +147,11 @@ void fs_predictor_observe(FsPredictor *predictor, const FsObservation *observati
 const FsOutlook *fs_predictor_outlook(const FsPredictor *predictor, size_t component)
 {
     return &predictor->components[component].outlook;
+}
+
+double fs_predictor_danger(const FsPredictor *predictor, size_t component, size_t attribute)
+{
+    return fs_attribute_danger(&predictor->components[component].attributes[attribute]);
 }
 
 int64_t fs_predictor_violated_steps(const FsPredictor *predictor)

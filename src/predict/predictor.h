@@ -75,6 +75,9 @@ void fs_predictor_note_strain(FsPredictor *predictor, size_t component, size_t a
 void fs_predictor_observe(FsPredictor *predictor, const FsObservation *observation);
 const FsOutlook *fs_predictor_outlook(const FsPredictor *predictor, size_t component);
 
+/* The share of its ceiling at which that attribute is expected to do harm. */
+double fs_predictor_danger(const FsPredictor *predictor, size_t component, size_t attribute);
+
 /* How many steps of the violation that is under way were violated, or 0. Breaches with a short lull
  * between them are one violation. */
 int64_t fs_predictor_violated_steps(const FsPredictor *predictor);

@@ -3,12 +3,14 @@
 #include <glib.h>
 #include <math.h>
 
-enum { QUARTERS = 4, QUARTER = FS_TREND_POINTS / QUARTERS };
+enum { QUARTERS = 4, QUARTER = FS_TREND_POINTS / QUARTERS, LEAST_QUICK_QUARTER = 3 };
 
 #define ERRORS_TO_RISE 5.5
 #define LEAST_SHARE_OF_RISE 0.1
 #define LARGEST_SCATTER 0.4 /* of the rise */
 #define SCATTERS_TO_BREAK 2.0F
+#define JITTERS_TO_RISE_QUICKLY 4.0F
+#define LEAST_SHARE_OF_QUICK_RISE 0.15F
 
 static float point_at(const FsTrendScale *scale, int64_t number)
 {
@@ -64,6 +66,30 @@ static void fit(FsTrendScale *scale, float width, float error)
     slope = copysign(MIN(fabs(slope), 1.5 * fabs(lately)), slope);
     scale->level = (float)(origin + means[QUARTERS - 1] + slope * (QUARTER - 1) / 2);
     scale->slope = (float)(slope / width);
+}
+
+/* The older half are medians, which no burst lifts, and each quarter has to take its part. */
+FsCourse fs_trend_quick_course(const FsTrend *trend, const FsSmoother *smoother, int lag,
+                               float sign)
+{
+    const FsTrendScale *finest = trend->scales;
+    int quarter = MAX((lag + 1) / 2, LEAST_QUICK_QUARTER), length = QUARTERS * quarter;
+    if (smoother->missed || smoother->count <= 2 * lag || length - lag > FS_TREND_POINTS ||
+        finest->count < length)
+        return (FsCourse){0};
+    float means[QUARTERS] = {0}; /* the latest first */
+    for (int age = 0; age < length; age++)
+        means[age / quarter] += (age < lag ? fs_smoother_raw(smoother, lag, age)
+                                           : point_at(finest, finest->count - 1 - (age - lag))) /
+                                (float)quarter;
+    float rise = means[0] - means[QUARTERS - 1];
+    if (!(sign * rise > JITTERS_TO_RISE_QUICKLY * smoother->jitter))
+        return (FsCourse){0};
+    for (int i = 1; i < QUARTERS; i++)
+        if ((means[i - 1] - means[i]) / rise < LEAST_SHARE_OF_QUICK_RISE)
+            return (FsCourse){0};
+    float slope = rise / (float)(length - quarter);
+    return (FsCourse){slope, means[0] + slope * (float)(quarter - 1) / 2, (float)length};
 }
 
 int fs_trend_courses(FsTrend *trend, const FsSmoother *smoother, int lag, float level, float sign,

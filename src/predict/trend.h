@@ -35,6 +35,11 @@ void fs_trend_add(FsTrend *trend, float level);
 /* Forgets the scales on which a gap that long would show. */
 void fs_trend_skip(FsTrend *trend, int64_t steps);
 
+/* A climb so steep and even that it shows before the median has caught up with it. Its slope is 0
+ * if there is none. */
+FsCourse fs_trend_quick_course(const FsTrend *trend, const FsSmoother *smoother, int lag,
+                               float sign);
+
 /* The steady courses in that direction (1 or -1) which `level` still follows, the shortest first.
  * Returns how many there are. */
 int fs_trend_courses(FsTrend *trend, const FsSmoother *smoother, int lag, float level, float sign,

@@ -123,6 +123,67 @@ static void test_strain_warns_far_from_the_limit(void)
     recover(predictor, &service);
 }
 
+static const FsOutlook *advance_at(FsPredictor *predictor, Service *service, double cpu,
+                                   FsSloState slo)
+{
+    FsObservation observation = service_step(service);
+    observation.slo = slo;
+    service->values[DB * MEASURES + CPU] *= (float)(cpu / 40);
+    fs_predictor_observe(predictor, &observation);
+    return fs_predictor_outlook(predictor, DB);
+}
+
+static void test_steep_climb_is_foreseen_before_the_median_shows_it(void)
+{
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        g_autoptr(FsPredictor) predictor = predictor_for(usual_options, "db");
+        Service service = service_new(seed);
+        recover(predictor, &service);
+        g_assert_cmpint(leak_until_alert(predictor, &service, 22), >=, 2);
+    }
+}
+
+static void test_quick_sawtooth_raises_no_alert(void)
+{
+    for (int period = 10; period <= 90; period += 10) {
+        g_autoptr(FsPredictor) predictor = predictor_for(usual_options, "db");
+        Service service = service_new(period);
+        for (int step = 0; step < 20 * period; step++) {
+            service.leaked = 400.0 * (step % period) / period;
+            bool is_new = advance(predictor, &service)->is_new;
+            g_assert_false(is_new && step > 2 * period);
+        }
+    }
+}
+
+static void test_first_climb_that_levels_off_raises_no_alert(void)
+{
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        g_autoptr(FsPredictor) predictor = predictor_for(usual_options, "db");
+        Service service = service_new(seed);
+        for (int step = 0; step < CALM; step++)
+            g_assert_false(
+                advance_at(predictor, &service, MIN(20 + 1.5 * step, 62), FS_SLO_MET)->is_open);
+    }
+}
+
+static void test_hog_that_was_fed_neither_alerts_nor_hides_a_climb(void)
+{
+    g_autoptr(FsPredictor) predictor = predictor_for(usual_options, "db");
+    Service service = service_new(4);
+    recover(predictor, &service);
+    for (int step = 0; step < 3; step++)
+        advance_at(predictor, &service, 100, FS_SLO_VIOLATED);
+    g_assert_true(fs_predictor_outlook(predictor, DB)->is_blamed);
+    fs_predictor_note_action(predictor, DB);
+    for (int step = 0; step < 2 * CALM; step++)
+        g_assert_false(
+            advance_at(predictor, &service, step < 80 ? 100 : 40, FS_SLO_MET)->is_pressing);
+    g_assert_cmpfloat_with_epsilon(fs_predictor_danger(predictor, DB, CPU), 0.9, 0.01);
+    for (double cpu = 40; !advance_at(predictor, &service, cpu, FS_SLO_MET)->is_open; cpu += 0.3)
+        g_assert_cmpfloat(cpu, <, 90);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -135,5 +196,13 @@ int main(int argc, char **argv)
     g_test_add_func("/predictor/missing-values-raise-no-alert", test_missing_values_raise_no_alert);
     g_test_add_func("/predictor/strain-warns-far-from-the-limit",
                     test_strain_warns_far_from_the_limit);
+    g_test_add_func("/predictor/steep-climb-is-foreseen-before-the-median-shows-it",
+                    test_steep_climb_is_foreseen_before_the_median_shows_it);
+    g_test_add_func("/predictor/quick-sawtooth-raises-no-alert",
+                    test_quick_sawtooth_raises_no_alert);
+    g_test_add_func("/predictor/first-climb-that-levels-off-raises-no-alert",
+                    test_first_climb_that_levels_off_raises_no_alert);
+    g_test_add_func("/predictor/hog-that-was-fed-neither-alerts-nor-hides-a-climb",
+                    test_hog_that_was_fed_neither_alerts_nor_hides_a_climb);
     return g_test_run();
 }
