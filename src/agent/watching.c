@@ -51,9 +51,9 @@ static void observe(const FsAgent *agent, FsSlo *slo)
 }
 
 /* Of a target's SLOs, the most urgent speaks. */
-static void raise_alarm(const FsAgent *agent, const FsSlo *slo, const FsOutlook *outlook,
-                        FsAlarm *alarm)
+static void raise_alarm(const FsAgent *agent, const FsSlo *slo, size_t place, FsAlarm *alarm)
 {
+    const FsOutlook *outlook = fs_predictor_outlook(slo->predictor, place);
     bool is_heeded = agent->options.config->predicts || outlook->is_blamed;
     alarm->is_judged &= slo->state != FS_SLO_UNKNOWN;
     alarm->is_open |=
@@ -66,6 +66,9 @@ static void raise_alarm(const FsAgent *agent, const FsSlo *slo, const FsOutlook 
     alarm->is_pressing = true;
     alarm->seconds = outlook->seconds;
     alarm->slope = outlook->slope;
+    alarm->cpu_danger = outlook->basis == FS_BY_EXHAUSTION
+                            ? fs_predictor_danger(slo->predictor, place, FS_CPU_USED)
+                            : 0;
     /* Only the cache is a sign of shortage when it falls. */
     bool has_fallen = outlook->now < outlook->usual && outlook->causes[0] != FS_MEMORY_CACHE;
     alarm->count = 0;
@@ -99,6 +102,6 @@ void fs_agent_predict(FsAgent *agent, FsSlo *slo, FsSloReading reading)
         FsWard *ward = agent->targets[config->targets[i]].ward;
         const FsOutlook *outlook = fs_predictor_outlook(slo->predictor, i);
         fs_agent_follow_episode(agent, slo, ward, outlook, &slo->episodes[i]);
-        raise_alarm(agent, slo, outlook, &ward->alarm);
+        raise_alarm(agent, slo, i, &ward->alarm);
     }
 }

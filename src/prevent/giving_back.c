@@ -11,11 +11,6 @@ enum { LOOKAHEADS_TO_PROVIDE_FOR = 4 };
 #define LARGEST_STEP 0.5
 #define SMALLEST_STEP 0.85
 
-static bool has_extra(const FsWard *ward, FsResource resource)
-{
-    return ward->limit[resource] > 1.02 * ward->record.baseline[resource];
-}
-
 static FsDecision change(FsDecisionKind kind, FsWard *ward, FsResource resource, double limit)
 {
     return (FsDecision){.kind = kind,
@@ -33,7 +28,7 @@ void fs_give_back(const FsRound *round, FsWard *ward)
         round->now < MAX(record->rests_until, record->shrinks_from))
         return;
     for (int resource = 0; resource < FS_RESOURCES; resource++) {
-        if (!has_extra(ward, resource))
+        if (!fs_ward_has_extra(ward, resource))
             continue;
         double limit = ward->limit[resource], baseline = record->baseline[resource];
         double need = fs_ward_peak(ward, resource) + fs_ward_growth(ward, resource) *
@@ -57,7 +52,7 @@ void fs_revert(const FsRound *round, FsWard *ward)
     for (int resource = 0; resource < FS_RESOURCES; resource++) {
         double least = resource == FS_MEMORY ? fs_ward_use(ward, resource) / FULLEST : 0;
         double limit = MAX(ward->record.baseline[resource], least);
-        if (!has_extra(ward, resource))
+        if (!fs_ward_has_extra(ward, resource))
             continue;
         if (!isnan(least) && limit < ward->limit[resource]) {
             fs_round_judge(round, ward, FS_OVERRULED);

@@ -4,12 +4,19 @@
 
 #include "prevent/round.h"
 
-enum { VIOLATED_TO_ACT_UNDIAGNOSED = 2, VIOLATED_TO_GIVE_UP = 3, LOOKAHEADS_TO_PROVIDE_FOR = 2 };
+enum {
+    VIOLATED_TO_BE_SURE = 2,
+    VIOLATED_TO_GIVE_UP = 3,
+    READINGS_TO_BE_NEAR = 4,
+    LOOKAHEADS_TO_PROVIDE_FOR = 2
+};
 
 #define COMFORTABLE 0.7 /* of the limit */
 #define LEAST_GROWTH 1.5
 #define MOST_GROWTH 4.0
 #define WORTH_HAVING 1.1
+#define FULL 0.9
+#define NEAR_DANGER 0.85
 #define FORESEEABLE 0.5 /* of the limit; a warning below it is not about that limit */
 
 static bool is_rehearsed(const FsWard *ward, FsResource resource)
@@ -33,6 +40,13 @@ static bool propose(const FsRound *round, FsDecision action)
     return true;
 }
 
+static bool is_plainly_short(const FsWard *ward, FsResource resource)
+{
+    return ward->alarm.violated >= VIOLATED_TO_BE_SURE
+               ? fs_ward_is_saturated(ward, resource)
+               : ward->alarm.violated > 0 && resource == FS_CPU && fs_ward_is_newly_stifled(ward);
+}
+
 /* Appends each resource that there is evidence for, the likeliest first. */
 static size_t shortages_of(const FsWard *ward, FsResource found[FS_RESOURCES])
 {
@@ -44,14 +58,17 @@ static size_t shortages_of(const FsWard *ward, FsResource found[FS_RESOURCES])
         seen |= 1U << FS_MEMORY;
         found[count++] = FS_MEMORY;
     }
+    /* A hog takes whatever it gets. If the SLO has borne that, one bad reading may be chance. */
+    if (alarm->violated > 0 && alarm->violated < VIOLATED_TO_BE_SURE &&
+        fs_ward_has_swallowed_grant(ward))
+        seen |= 1U << FS_CPU;
     for (size_t rank = 0; rank < alarm->count + FS_RESOURCES; rank++) {
         bool is_diagnosed = rank < alarm->count;
         FsResource resource = is_diagnosed ? fs_measure_kinds[alarm->causes[rank]].resource
                                            : (FsResource)(rank - alarm->count);
         if (resource == FS_NO_RESOURCE || seen & 1U << resource)
             continue;
-        bool is_short = !is_diagnosed ? alarm->violated >= VIOLATED_TO_ACT_UNDIAGNOSED &&
-                                            fs_ward_is_saturated(ward, resource)
+        bool is_short = !is_diagnosed ? is_plainly_short(ward, resource)
                         : rank == 0 && alarm->violated == 0
                             ? fs_ward_use(ward, resource) >= FORESEEABLE * ward->limit[resource]
                             : fs_ward_is_short(ward, resource);
@@ -135,6 +152,15 @@ static void try_last_resort(const FsRound *round, FsWard *ward, FsResource resou
         propose(round, (FsDecision){.kind = FS_LAST_RESORT, .ward = ward, .resource = resource});
 }
 
+/* A quota takes effect at once, so it can wait to see whether the climb goes on. A move cannot. */
+static bool can_wait(const FsWard *ward, FsResource resource)
+{
+    return resource == FS_CPU && ward->alarm.violated == 0 &&
+           !fs_ward_is_saturated(ward, resource) &&
+           fs_trial_use(ward, resource, READINGS_TO_BE_NEAR) <
+               NEAR_DANGER * MIN(ward->alarm.cpu_danger, FULL) * ward->limit[resource];
+}
+
 /* False if nothing can be done about this resource. */
 static bool provide(const FsRound *round, FsWard *ward, FsResource resource, FsRoom *room)
 {
@@ -152,7 +178,8 @@ static bool provide(const FsRound *round, FsWard *ward, FsResource resource, FsR
              migrate(round, ward, resource, MIN(wanted, LEAST_GROWTH * limit), 0)))
             return true;
         if (is_enough || possible >= WORTH_HAVING * limit) {
-            grant(round, ward, resource, possible, room);
+            if (!can_wait(ward, resource))
+                grant(round, ward, resource, possible, room);
             return true;
         }
         notice.kind = FS_NO_ROOM;

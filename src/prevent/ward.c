@@ -14,6 +14,7 @@ enum { THIRD = FS_WARD_HISTORY / 3, USUAL_READINGS = 256, MANY_FAULTS = 20, FAUL
 #define NOTABLE_GROWTH 0.01
 #define STALLED 0.03
 #define WAITING 0.25
+#define STIFLED 0.5
 
 void fs_ward_init(FsWard *ward, const FsWardBounds *bounds)
 {
@@ -51,9 +52,29 @@ void fs_ward_measure(FsWard *ward, const FsReading *reading, const double rates[
             usual + (MIN(faults, FAULTS_OVER_USUAL * usual + MANY_FAULTS) - usual) / USUAL_READINGS;
 }
 
-double fs_ward_peak(const FsWard *ward, FsResource resource)
+/* The peak since its use fell from a plateau to under half of that, or NaN. */
+static double peak_since_fall(const double *uses)
 {
     double peak = 0;
+    for (int age = 0; age + 2 + THIRD <= FS_WARD_HISTORY && !isnan(uses[age]); age++) {
+        peak = MAX(peak, uses[age]);
+        /* The reading in between has a part of each. */
+        int older = age + 2;
+        while (older < FS_WARD_HISTORY && uses[older] > 2 * peak)
+            older++;
+        if (age + 1 >= THIRD && older == FS_WARD_HISTORY)
+            return peak;
+    }
+    return NAN;
+}
+
+double fs_ward_peak(const FsWard *ward, FsResource resource)
+{
+    /* Too little CPU is only slow, and is mended at once. */
+    double peak = resource == FS_CPU ? peak_since_fall(ward->uses[resource]) : NAN;
+    if (!isnan(peak))
+        return peak;
+    peak = 0;
     int known = 0;
     for (int age = 0; age < FS_WARD_HISTORY; age++) {
         peak = fmax(peak, ward->uses[resource][age]);
@@ -85,10 +106,27 @@ double fs_ward_ceiling(const FsWard *ward, FsResource resource)
     return MIN(ward->bounds->most[resource], ward->most[resource]);
 }
 
+static bool is_stifled(const FsWard *ward)
+{
+    return fs_ward_use(ward, FS_CPU) >= BUSY * ward->limit[FS_CPU] &&
+           ward->rates[FS_CPU_THROTTLED] >= MAX(STIFLED, ward->limit[FS_CPU]);
+}
+
+bool fs_ward_is_newly_stifled(const FsWard *ward)
+{
+    return is_stifled(ward) && median_of_third(ward->uses[FS_CPU] + 1) < BUSY * ward->limit[FS_CPU];
+}
+
+bool fs_ward_has_swallowed_grant(const FsWard *ward)
+{
+    return fs_ward_has_extra(ward, FS_CPU) &&
+           median_of_third(ward->uses[FS_CPU] + 1) >= SATURATED * ward->limit[FS_CPU];
+}
+
 bool fs_ward_is_saturated(const FsWard *ward, FsResource resource)
 {
     double limit = ward->limit[resource], use = fs_ward_use(ward, resource);
-    if (use >= SATURATED * limit)
+    if (use >= SATURATED * limit || (resource == FS_CPU && is_stifled(ward)))
         return true;
     /* The cache fills whatever is left, so only stalls show that it is too small. */
     return resource == FS_MEMORY && use >= HALF_BUSY * limit &&

@@ -22,12 +22,13 @@ typedef struct {
 
 /* What its SLOs' predictors say. */
 typedef struct {
-    bool is_judged;   /* each of its SLOs has a fresh reading */
-    bool is_open;     /* it has an alert */
-    bool is_pressing; /* by an SLO with a fresh reading, like the rest */
-    int violated;     /* readings in a row */
-    double seconds;   /* to the violation */
-    double slope;     /* of the first cause, per second */
+    bool is_judged;    /* each of its SLOs has a fresh reading */
+    bool is_open;      /* it has an alert */
+    bool is_pressing;  /* by an SLO with a fresh reading, like the rest */
+    int violated;      /* readings in a row */
+    double seconds;    /* to the violation */
+    double slope;      /* of the first cause, per second */
+    double cpu_danger; /* the share of its CPU limit that it is climbing towards, or 0 */
     size_t count;
     FsMeasure causes[FS_MOST_ALARM_CAUSES];
 } FsAlarm;
@@ -90,7 +91,13 @@ static inline double fs_ward_use(const FsWard *ward, FsResource resource)
     return ward->uses[resource][0];
 }
 
-/* The most that it used lately; NaN if too little of that is known. */
+static inline bool fs_ward_has_extra(const FsWard *ward, FsResource resource)
+{
+    return ward->limit[resource] > 1.02 * ward->record.baseline[resource];
+}
+
+/* The most that it used lately, or since a spell of high CPU use ended; NaN if too little of that
+ * is known. */
 double fs_ward_peak(const FsWard *ward, FsResource resource);
 
 /* Of its use, per reading; 0 unless that clearly rises. */
@@ -101,6 +108,12 @@ double fs_ward_ceiling(const FsWard *ward, FsResource resource);
 
 /* Whether it wants more than its limit allows, at this reading. */
 bool fs_ward_is_saturated(const FsWard *ward, FsResource resource);
+
+/* Whether its quota has just begun to hold it back for most of the time. */
+bool fs_ward_is_newly_stifled(const FsWard *ward);
+
+/* Whether it has for a while used all the CPU that it was granted. */
+bool fs_ward_has_swallowed_grant(const FsWard *ward);
 
 /* Whether its growing memory is pushing out files that it then reads again. */
 bool fs_ward_is_squeezed(const FsWard *ward);

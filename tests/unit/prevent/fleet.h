@@ -16,7 +16,8 @@ typedef struct {
     FsWardBounds bounds;
     double limit[FS_RESOURCES], demand[FS_RESOURCES];
     double waiting; /* for a processor */
-    double files;   /* that it keeps reading, and that fill the memory that is left */
+    double throttled;
+    double files; /* that it keeps reading, and that fill the memory that is left */
     int host;
     FsAlarm alarm;
     bool is_away, refuses, ignores, is_held;
@@ -62,7 +63,8 @@ static inline void fleet_measure(Fleet *fleet, size_t index)
     const Machine *machine = &fleet->machines[index];
     FsWard *ward = &fleet->wards[index];
     FsReading reading = {.host = host_names[machine->host], .most = {16, 16}};
-    double rates[FS_MEASURES] = {[FS_CPU_PRESSURE] = machine->waiting};
+    double rates[FS_MEASURES] = {
+        [FS_CPU_THROTTLED] = machine->throttled, [FS_CPU_PRESSURE] = machine->waiting};
     for (FsResource resource = 0; resource < FS_RESOURCES; resource++) {
         reading.limit[resource] = machine->limit[resource];
         rates[fs_use_of(resource)] = MIN(machine->demand[resource], machine->limit[resource]);

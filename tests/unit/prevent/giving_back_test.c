@@ -149,6 +149,29 @@ static void a_revert_waits_for_the_right_to_act_and_raises_nothing(void)
     g_assert_cmpint(fleet_count(fleet, FS_RESTORE), ==, 0);
 }
 
+static void cpu_comes_back_soon_after_a_hog_but_memory_does_not(void)
+{
+    for (FsResource resource = 0; resource < FS_RESOURCES; resource++) {
+        g_autoptr(Fleet) fleet = after_a_fault(resource);
+        fleet->machines->demand[resource] = 100;
+        fleet_run(fleet, 2 * HOLD / INTERVAL);
+        soothe(fleet->machines);
+        double ended = fleet->now, waited = fleet_await(fleet, FS_SHRINK).time - ended;
+        g_assert_cmpfloat(waited, >, fleet->policy.options.burst);
+        g_assert_cmpint(waited < HOLD / 2, ==, resource == FS_CPU);
+    }
+}
+
+static void cpu_that_is_used_in_bursts_is_kept(void)
+{
+    g_autoptr(Fleet) fleet = after_a_fault(FS_CPU);
+    for (int step = 0; step < AN_HOUR; step++) {
+        fleet->machines->demand[FS_CPU] = step % 22 < 5 ? 100 : 0.1;
+        fleet_step(fleet);
+    }
+    g_assert_cmpint(fleet_count(fleet, FS_SHRINK), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -174,5 +197,9 @@ int main(int argc, char **argv)
                     a_revert_leaves_the_memory_that_is_in_use);
     g_test_add_func("/giving-back/a-revert-waits-for-the-right-to-act-and-raises-nothing",
                     a_revert_waits_for_the_right_to_act_and_raises_nothing);
+    g_test_add_func("/giving-back/cpu-comes-back-soon-after-a-hog-but-memory-does-not",
+                    cpu_comes_back_soon_after_a_hog_but_memory_does_not);
+    g_test_add_func("/giving-back/cpu-that-is-used-in-bursts-is-kept",
+                    cpu_that_is_used_in_bursts_is_kept);
     return g_test_run();
 }

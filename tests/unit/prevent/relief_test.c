@@ -258,6 +258,54 @@ static void memory_that_is_full_from_the_start_is_raised(void)
     g_assert_cmpint(fleet_await(fleet, FS_GRANT).decision.resource, ==, FS_MEMORY);
 }
 
+static void a_stifled_target_is_helped_at_the_first_bad_reading(void)
+{
+    for (int is_stifled = 0; is_stifled < 2; is_stifled++) {
+        g_autoptr(Fleet) fleet = fleet_new(1);
+        fleet->machines->demand[FS_CPU] = 100;
+        fleet->machines->throttled = is_stifled ? 1.5 : 0.1;
+        fleet->machines->alarm = (FsAlarm){.is_judged = true, .is_open = true, .violated = 1};
+        fleet_step(fleet);
+        g_assert_cmpint(fleet_count(fleet, FS_GRANT), ==, is_stifled);
+    }
+}
+
+static void one_bad_reading_gets_a_hog_no_more(void)
+{
+    g_autoptr(Fleet) fleet = fleet_new(1);
+    starve(fleet->machines, FS_CPU);
+    fleet_await(fleet, FS_GRANT);
+    fleet->machines->alarm = calm;
+    fleet_run(fleet, FS_WARD_HISTORY);
+    fleet->machines->alarm = violation_of(FS_CPU_USED);
+    for (int readings = 1; readings <= 2; readings++) {
+        fleet->machines->alarm.violated = readings;
+        fleet_step(fleet);
+        g_assert_cmpint(fleet_count(fleet, FS_GRANT), ==, readings);
+    }
+}
+
+static void a_quota_waits_until_the_danger_is_near_but_a_move_does_not(void)
+{
+    for (int is_full = 0; is_full < 2; is_full++) {
+        g_autoptr(Fleet) fleet = fleet_new(1);
+        Machine *machine = fleet->machines;
+        fleet->capacity[0][FS_CPU] = is_full ? 1 : 8;
+        machine->bounds.may_migrate = true;
+        machine->demand[FS_CPU] = 0.65;
+        machine->alarm = warning_of(FS_CPU_USED);
+        machine->alarm.cpu_danger = 0.9;
+        fleet_run(fleet, FS_WARD_HISTORY);
+        g_assert_cmpint(fleet_count(fleet, FS_MIGRATE), ==, is_full);
+        if (is_full)
+            continue;
+        g_assert_cmpint(fleet_count(fleet, FS_GRANT), ==, 0);
+        machine->alarm.cpu_danger = 0.7;
+        fleet_step(fleet);
+        g_assert_cmpint(fleet_count(fleet, FS_GRANT), ==, 1);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -296,5 +344,11 @@ int main(int argc, char **argv)
                     files_that_never_fit_are_no_squeeze);
     g_test_add_func("/relief/memory-that-is-full-from-the-start-is-raised",
                     memory_that_is_full_from_the_start_is_raised);
+    g_test_add_func("/relief/a-stifled-target-is-helped-at-the-first-bad-reading",
+                    a_stifled_target_is_helped_at_the_first_bad_reading);
+    g_test_add_func("/relief/one-bad-reading-gets-a-hog-no-more",
+                    one_bad_reading_gets_a_hog_no_more);
+    g_test_add_func("/relief/a-quota-waits-until-the-danger-is-near-but-a-move-does-not",
+                    a_quota_waits_until_the_danger_is_near_but_a_move_does_not);
     return g_test_run();
 }
