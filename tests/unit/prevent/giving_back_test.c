@@ -158,7 +158,7 @@ static void cpu_comes_back_soon_after_a_hog_but_memory_does_not(void)
         soothe(fleet->machines);
         double ended = fleet->now, waited = fleet_await(fleet, FS_SHRINK).time - ended;
         g_assert_cmpfloat(waited, >, fleet->policy.options.burst);
-        g_assert_cmpint(waited < HOLD / 2, ==, resource == FS_CPU);
+        g_assert_cmpint(2 * waited < HOLD, ==, resource == FS_CPU);
     }
 }
 
