@@ -114,7 +114,7 @@ FsCell fs_measure_cut(FsCell cell, FsCell *number)
     while (end > 0 && !g_ascii_isdigit(cell.text[end - 1]))
         end--;
     *number = (FsCell){cell.text, end};
-    if (end < cell.length || end == 0)
+    if (end < cell.length || end == 0 || g_ascii_isdigit(*cell.text))
         return (FsCell){cell.text + end, end > 0 ? cell.length - end : 0};
     for (const char *const *sign = (const char *[]){"$", "\u20ac", "\u00a3", NULL}; *sign; sign++) {
         size_t length = strlen(*sign);
@@ -126,7 +126,7 @@ FsCell fs_measure_cut(FsCell cell, FsCell *number)
     return (FsCell){cell.text + end, 0};
 }
 
-bool fs_measure_read(FsCell unit, FsMeasure *measure)
+static bool read_spelling(FsCell unit, FsMeasure *measure)
 {
     FsCell word = fs_cell_trim_wide(unit);
     bool is_apart = word.text > unit.text;
@@ -141,6 +141,32 @@ bool fs_measure_read(FsCell unit, FsMeasure *measure)
     if (!multiple || !(read_known(rest, measure) || read_other(rest, measure)))
         return false;
     measure->times *= multiple->times;
+    return true;
+}
+
+/* A table has a few spellings, each a million times. */
+bool fs_measure_read(FsCell unit, FsMeasure *measure)
+{
+    static _Thread_local struct {
+        size_t length;
+        char text[16];
+        FsMeasure measure;
+    } recent[16];
+    static _Thread_local size_t oldest;
+    for (size_t i = 0; i < G_N_ELEMENTS(recent) && recent[i].length > 0; i++)
+        if (recent[i].length == unit.length &&
+            memcmp(recent[i].text, unit.text, unit.length) == 0) {
+            *measure = recent[i].measure;
+            return true;
+        }
+    if (!read_spelling(unit, measure))
+        return false;
+    if (unit.length <= sizeof recent->text) {
+        size_t i = oldest++ % G_N_ELEMENTS(recent);
+        recent[i].length = unit.length;
+        recent[i].measure = *measure;
+        memcpy(recent[i].text, unit.text, unit.length);
+    }
     return true;
 }
 

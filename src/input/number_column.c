@@ -68,21 +68,23 @@ static FsCellKind read_grouped(FsCell cell, char grouping, double *value, char *
     return kind;
 }
 
-static FsCellKind read_number(FsCell cell, char grouping, double *value, char *mark)
+static FsCellKind read_bare(FsCell cell, char grouping, double *value, char *mark)
 {
     FsCellKind kind = read_plain(cell, value, mark);
-    if (kind != FS_CELL_TEXT && kind != FS_CELL_FORMATTED && (!grouping || *mark != grouping))
-        return kind;
+    return kind < FS_CELL_FORMATTED && (!grouping || *mark != grouping)
+               ? kind
+               : read_grouped(cell, grouping, value, mark);
+}
+
+static FsCellKind read_number(FsCell cell, char grouping, double *value, char *mark)
+{
     cell = fs_cell_trim_wide(cell);
-    kind = read_grouped(cell, grouping, value, mark);
-    if (kind != FS_CELL_TEXT && kind != FS_CELL_FORMATTED)
-        return kind;
     FsCell number, unit = fs_measure_cut(cell, &number);
     FsMeasure measure;
     if (unit.length == 0 || !fs_measure_read(unit, &measure))
-        return kind;
-    FsCellKind own = read_grouped(number, grouping, value, mark);
-    return own == FS_CELL_INTEGER || own == FS_CELL_DECIMAL ? FS_CELL_MEASURED : kind;
+        return read_bare(cell, grouping, value, mark);
+    FsCellKind kind = read_bare(number, grouping, value, mark);
+    return kind == FS_CELL_INTEGER || kind == FS_CELL_DECIMAL ? FS_CELL_MEASURED : FS_CELL_TEXT;
 }
 
 FsCellKind fs_cell_number(FsCell cell, double *value, char *mark)

@@ -13,6 +13,12 @@ static FsCell first_filled(const FsRows *row)
     return cell;
 }
 
+/* "sep=;" again, in files that were joined. */
+static bool is_separator_line(const FsRows *row)
+{
+    return fs_name_is(fs_cell_trim_wide(fs_rows_cell(row, 0, 0)), "sep=");
+}
+
 /* #N/A, #REF! or the ######## of a narrow column: a lost time, and no comment. */
 static bool is_spreadsheet_error(FsCell cell)
 {
@@ -24,9 +30,11 @@ static bool is_spreadsheet_error(FsCell cell)
 /* Units, a rule or a closing remark, which have no digit to lose; or a spreadsheet's totals. */
 static bool is_caption(const FsLayout *layout, const FsRows *row)
 {
-    static const char *const summaries[] = {"total", "totals",  "total:",   "grand total",
-                                            "sum",   "average", "average:", "avg",
-                                            "mean",  "min",     "max",      NULL};
+    static const char *const summaries[] = {
+        "total",   "totals",   "total:",  "grand total", "subtotal", "sum",
+        "average", "average:", "avg",     "mean",        "median",   "min",
+        "max",     "minimum",  "maximum", "summe",       "gesamt",   "mittelwert",
+        "somme",   "moyenne",  "totale",  "totaal",      "suma",     NULL};
     size_t time = layout->header.time;
     if (fs_cell_is_one_of(first_filled(row), summaries))
         return time >= row->width || !fs_cell_has_digit(fs_rows_cell(row, 0, time));
@@ -79,7 +87,8 @@ bool fs_odd_rows_pass(FsOddRows *odd, const FsRows *row, const GError *fault, GE
     uint64_t line = fs_rows_line(row, 0);
     const FsHeader *header = &odd->layout->header;
     FsCell first = fs_rows_cell(row, 0, 0);
-    if (first_filled(row).length == 0 || fs_header_is_repeated(header, row))
+    if (first_filled(row).length == 0 || fs_header_is_repeated(header, row) ||
+        is_separator_line(row))
         return true;
     if (fs_is_annotation(first)) {
         fs_annotation_read(row, odd->defaults);

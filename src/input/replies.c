@@ -124,10 +124,11 @@ static int on_key(void *context, const unsigned char *bytes, size_t size)
 static int read_time(Reader *reader, FsCell text, FsTime *time)
 {
     FsStamp stamp;
-    if (fs_stamp_read(text.text, text.length, &stamp) && stamp.has_epoch) {
-        *time = stamp.epoch;
+    bool is_read = fs_stamp_read(text.text, text.length, &stamp);
+    *time = stamp.epoch;
+    if (is_read &&
+        (stamp.has_epoch || (stamp.has_zone && !stamp.either_order && fs_stamp_time(&stamp, time))))
         return true;
-    }
     g_autofree char *copy = g_strndup(text.text, text.length);
     return fs_time_parse(copy, reader->legends->reading->zone, time, NULL) ||
            refuse(reader, "%s is not a time", fs_excerpt(text.text, text.length).text);

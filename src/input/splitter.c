@@ -5,14 +5,16 @@
 
 #include "input/complaint.h"
 
+enum { LEAST_REACH = 64 << 10, REACH_PER_COLUMN = 512 };
+
 struct FsSplitter {
     char separator;
     const FsEndsKernel *kernel;
     struct csv_parser parser;
     uint64_t irregular_until; /* the line after a window that could not be cut where it lay */
 
-    FsText before;       /* the window at the last cut */
-    bool blanked_quotes; /* in it; `copy` then has its text */
+    FsText before;  /* the window at the last cut */
+    size_t blanked; /* bytes of it that lost their quotes, and are kept in `copy` */
 
     uint32_t *ends; /* starts with the end of an imagined cell before the first */
     size_t cells, ends_capacity;
@@ -88,8 +90,8 @@ static bool cut_in_place(FsSplitter *splitter, FsText *window, size_t width, FsR
     for (size_t last = width - 1; last < found.cells; last += width)
         if (window->lines[ends[last]] != '\n')
             return false;
-    splitter->blanked_quotes = found.has_quotes;
     if (found.has_quotes) {
+        splitter->blanked = window->length;
         reserve_copy(splitter, window->length);
         memcpy(splitter->copy, window->lines, window->length);
         splitter->kernel->blank_quotes(window->lines, window->length);
@@ -148,6 +150,10 @@ static RowStatus copy_row(FsSplitter *splitter, FsText *window)
         size_t length = (size_t)(end + 1 - line);
         used += length;
         if (lines++ == 0) {
+            /* Files that were joined keep their byte-order marks. */
+            size_t mark = length > 3 && memcmp(line, "\ufeff", 3) == 0 ? 3 : 0;
+            line += mark;
+            length -= mark;
             splitter->row_ended = copy_unquoted_row(splitter, line, end);
             if (splitter->row_ended)
                 break;
@@ -220,11 +226,10 @@ static bool cut_by_copying(FsSplitter *splitter, FsText *window, size_t width, s
     return true;
 }
 
-bool fs_splitter_cut(FsSplitter *splitter, FsText *window, size_t width, size_t needed, size_t most,
-                     FsRows *rows, GError **error)
+static bool cut(FsSplitter *splitter, FsText *window, size_t width, size_t needed, size_t most,
+                FsRows *rows, GError **error)
 {
-    splitter->before = *window;
-    splitter->blanked_quotes = false;
+    splitter->blanked = 0;
     if (most == SIZE_MAX && window->line >= splitter->irregular_until) {
         if (cut_in_place(splitter, window, width, rows))
             return true;
@@ -236,11 +241,33 @@ bool fs_splitter_cut(FsSplitter *splitter, FsText *window, size_t width, size_t 
     return cut_by_copying(splitter, window, width, needed, most, rows, error);
 }
 
+bool fs_splitter_cut(FsSplitter *splitter, FsText *window, size_t width, size_t needed, size_t most,
+                     FsRows *rows, GError **error)
+{
+    splitter->before = *window;
+    /* A window that has grown for one table must not be cut whole again for each small one in it.
+     */
+    size_t reach = LEAST_REACH + REACH_PER_COLUMN * width;
+    if (most == SIZE_MAX && window->length > reach) {
+        FsText start = *window;
+        size_t length = (size_t)((char *)rawmemchr(start.lines + reach, '\n') + 1 - start.lines);
+        start.length = length;
+        start.is_last = false;
+        if (!cut(splitter, &start, width, needed, most, rows, error))
+            return false;
+        if (rows->count > 0) {
+            fs_text_drop(window, length - start.length, start.line - window->line);
+            return true;
+        }
+    }
+    return cut(splitter, window, width, needed, most, rows, error);
+}
+
 void fs_splitter_put_back(FsSplitter *splitter, FsText *window, uint64_t line)
 {
     *window = splitter->before;
-    if (splitter->blanked_quotes)
-        memcpy(window->lines, splitter->copy, window->length);
+    if (splitter->blanked > 0)
+        memcpy(window->lines, splitter->copy, splitter->blanked);
     while (window->line < line)
         fs_text_drop(window, (size_t)((char *)rawmemchr(window->lines, '\n') + 1 - window->lines),
                      1);

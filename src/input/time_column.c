@@ -311,8 +311,11 @@ static const char *read_cell(FsTimeColumn *column, const FsRows *rows, size_t ro
     if (cell.length == 0)
         return "is empty; give the row a time or remove it";
     if (!fs_stamp_read(cell.text, cell.length, &stamp))
-        return "cannot be read; write it as 2024-03-04T10:30:00Z or in epoch seconds, or remove "
-               "the row";
+        return g_ascii_isdigit(*cell.text) && memmem(cell.text, cell.length, "E+", 2)
+                   ? "has lost its last digits in a spreadsheet; use the file as it was exported"
+                   : "cannot be read; write it as 2024-03-04T10:30:00Z or in epoch seconds, or "
+                     "remove "
+                     "the row";
     if (!stamp.has_date && !stamp.has_epoch)
         return "has no date; add a date column, or write it as 2024-03-04T10:30:00Z";
     if (column->clock_column != FS_NO_COLUMN &&

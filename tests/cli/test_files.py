@@ -212,7 +212,9 @@ PAST_LIMITS = {
     "more than 250000 columns": lambda: b"time" + b",a" * (4 << 20),
     "more than 250000 series": lambda: lines("time,metric,value\n", "0,m{},1\n", 250_001),
     "more than 2000000 different": lambda: lines("time,node,a\n", "0,n{},1\n", 2_000_001),
-    "more than 100000 tables": lambda: lines("", "time,m{1}\n{0},1\n", 100_001),
+    "more than 100000 tables": lambda: lines(
+        f"time,{'m' * 9_000_000}\n0,1\n", "time,m{1}\n{0},1\n", 100_000
+    ),
     "in the first 100 lines": lambda: b"title\n" * 101 + b"time,a\n0,1\n",
     "nests more than 32 deep": lambda: b'{"resultType":' + b"[" * 1_000_000,
     "a text is longer than 16 MiB": lambda: b'{"resultType":"' + b"a" * (20 << 20),

@@ -166,7 +166,7 @@ static void write_table(Style *style, GDateTime *const *moments,
                       has_empty_column);
     }
     for (int totals = g_rand_int_range(style->random, -2, 3); totals > 0; totals--) {
-        cells[TIME] = g_strdup(PICK(style, "Total", "Average", "Summe", "Moyenne"));
+        cells[TIME] = g_strdup(PICK(style, "Total", "Average", "Summe", "Ortalama"));
         cells[VALUE] = g_strdup("123456");
         cells[FIRST_METRIC] = g_strdup("789");
         write_row(style, cells, has_empty_column);

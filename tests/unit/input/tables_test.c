@@ -51,6 +51,7 @@ static void test_saved_forms(void)
         "time | a | b\r0 | 1.5 | 2\r60 | 3 | 4\r",
         "sep=;\ntime;a;b;;\n;;;;\n0;1,5;2;;\n\n60;3;4\n",
         "\"time\",\"a\",\"b\"\r\n\"0\",\"1,5\", \"2\"\r\n60,3,4,\r\n",
+        "\ufeffsep=,\n\"time\",a,b\n0,1.5,2\n\ufeffsep=,\n\ufeff\"time\",a,b\n60,3,4\n",
         "\n,time,a,b\n,0,1.5,2\n,time,a,b\n,60,3,4\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
@@ -146,6 +147,7 @@ static void test_refusals(void)
         {"time,a\n0,1\n\n1,oops\n2,3\n", "4: \"oops\" in column \"a\" is not a number"},
         {"time,a,b\n0,1,2\n1,2", "3: the row has 2 cells but the header has 3"},
         {"date,a\n2024-01-01,1,10:00\n", "2: the row has 3 cells but the header has 2"},
+        {"time,a\n1.77262E+12,1\n", "2: the time \"1.77262E+12\" has lost its last digits"},
         {"time,a\n0,1\n1,2,5\n", "3: the row has 3 cells but the header has 2"},
         {"time,a\n0,1\n1,\"2\n2,3\n", "3: a quote is misplaced or never closed"},
         {"time,a\n0,1\n#N/A,2\n", "3: the time \"#N/A\" cannot be read"},
