@@ -55,7 +55,7 @@ static bool store(Loading *loading, FsInput *input, GError **error)
     g_auto(FsReader) reader = {0};
     if (!fs_live_load(serving->live, error) || !fs_reader_open(&reader, serving->library, error))
         return false;
-    FsPagerOptions paging = {serving->library, serving->notifier,
+    FsPagerOptions paging = {serving->library, serving->live, serving->notifier,
                              given->public_url ? given->public_url : loading->url,
                              given->alerts_on_warnings};
     if ((given->notify.alertmanagers || given->notify.webhooks) &&
@@ -179,8 +179,10 @@ bool fs_command_serve(int argc, char **argv, GError **error)
     FsReceiverOptions receiving = {
         place,          &setup->scan, &setup->pull.labels, setup->pull.metrics, given.most_series,
         given.retention};
-    g_autoptr(FsLive) live =
-        fs_live_new(&(FsLiveOptions){receiving, setup->urls, &setup->pull, setup->pull_from});
+    FsRoundOptions rounds = {&setup->scan, given.alerts_on_warnings, given.round_interval};
+    g_autoptr(FsLive) live = fs_live_new(
+        &(FsLiveOptions){receiving, rounds, setup->urls, &setup->pull, setup->pull_from});
+    setup->scan.live = fs_live_import(live);
     FsServerOptions options = {.library = library,
                                .assets = (const FsAsset *)assets->data,
                                .scratch = scratch,

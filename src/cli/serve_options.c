@@ -75,7 +75,7 @@ static void tell(const char *sentence)
 bool fs_serve_options_parse(FsServeOptions *options, int argc, char **argv, GError **error)
 {
     g_autofree char *token = NULL, *certificate = NULL, *key = NULL, *most_series = NULL,
-                    *webhook = NULL, *severity = NULL, *retention = NULL;
+                    *webhook = NULL, *severity = NULL, *retention = NULL, *round = NULL;
     *options = (FsServeOptions){.setup = {.stores = true, .needs_no_source = true},
                                 .most_series = FS_DEFAULT_MOST_SERIES,
                                 .notify.tell = tell};
@@ -110,6 +110,7 @@ bool fs_serve_options_parse(FsServeOptions *options, int argc, char **argv, GErr
         {"alert-on", 0, 0, text, &severity, "The least severity that alerts (critical)",
          "critical|warning"},
         {"max-series", 0, 0, text, &most_series, "That remote write may send (2000000)", "N"},
+        {"round-every", 0, 0, text, &round, "Store calm live nodes this often (as need be)", "D"},
         {"retention", 0, 0, text, &retention, "Delete the store's samples that are older (never)",
          "D"},
         {"web", 0, 0, file, &options->web, "For working on the page: serve this build of it",
@@ -121,6 +122,7 @@ bool fs_serve_options_parse(FsServeOptions *options, int argc, char **argv, GErr
         !fs_option_count("--max-series", most_series, 1, MOST_SERIES, &options->most_series,
                          error) ||
         !fs_option_duration("--retention", retention, &options->retention, error) ||
+        !fs_option_duration("--round-every", round, &options->round_interval, error) ||
         !fs_option_choice("--alert-on", severity, "critical|warning", &warnings, error))
         return false;
     if (options->demo && (options->db || options->setup.sources || options->setup.urls))

@@ -10,7 +10,7 @@ typedef struct {
     GStrv hosts, journals;
     gboolean demo;
     char *token, *certificate, *key;
-    int64_t most_series, retention;
+    int64_t most_series, retention, round_interval;
     FsNotifyOptions notify;
     bool alerts_on_warnings;
 } FsServeOptions;

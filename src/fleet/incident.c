@@ -11,7 +11,10 @@ enum {
     CRITICAL_SECONDS = 10 * FS_MINUTE
 };
 
-#define CRITICAL_SCORE 0.55
+bool fs_is_sustained(int64_t cells, int64_t step)
+{
+    return cells >= CRITICAL_CELLS && cells * step >= CRITICAL_SECONDS;
+}
 
 const char *fs_pattern_name(FsPattern pattern)
 {
@@ -104,17 +107,16 @@ static void judge(FsIncident *incident)
     const FsFinding *lead = fs_incident_lead(incident);
     incident->score = 1 - calm;
     incident->pattern = pattern_of(lead->form);
-    bool sustained =
-        lead->cells_away >= CRITICAL_CELLS && lead->cells_away * lead->step >= CRITICAL_SECONDS;
+    bool sustained = fs_is_sustained(lead->cells_away, lead->step);
     /* With no peers, a gap may as well be the collector's. */
     bool may_wake =
         sustained && !lead->commonplace && (incident->pattern != FS_SILENT || lead->peers > 0);
     /* The others keep their order, just below the bar. */
-    double knee = 0.8 * CRITICAL_SCORE;
+    double knee = FS_NEARLY_CRITICAL_SCORE;
     if (!may_wake && incident->score > knee)
         incident->score =
-            knee + (incident->score - knee) * (CRITICAL_SCORE - 1e-3 - knee) / (1 - knee);
-    incident->critical = incident->score >= CRITICAL_SCORE;
+            knee + (incident->score - knee) * (FS_CRITICAL_SCORE - 1e-3 - knee) / (1 - knee);
+    incident->critical = incident->score >= FS_CRITICAL_SCORE;
 }
 
 void fs_incidents_gather(FsNodeRecord *node, int64_t from, GArray *incidents)

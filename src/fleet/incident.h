@@ -5,6 +5,14 @@
 
 #include "fleet/record.h"
 
+#define FS_CRITICAL_SCORE 0.55
+
+/* One that would be critical but for being too short, or commonplace, scores at least this. */
+#define FS_NEARLY_CRITICAL_SCORE (0.8 * FS_CRITICAL_SCORE)
+
+/* A live incident is over once it has been for so many steps. */
+enum { FS_OPEN_STEPS = 3 };
+
 typedef enum { FS_SPIKE, FS_TREND, FS_PERIODIC, FS_DIVERGENT, FS_SILENT } FsPattern;
 
 typedef struct {
@@ -29,6 +37,9 @@ static inline double fs_incident_weight(const FsIncident *incident)
 {
     return 100 * incident->score * incident->score / sqrt(MAX(incident->event_nodes, 1));
 }
+
+/* Whether so long a time away can be critical. */
+bool fs_is_sustained(int64_t cells, int64_t step);
 
 const char *fs_pattern_name(FsPattern pattern);
 

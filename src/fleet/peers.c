@@ -339,6 +339,28 @@ static void forget_peers(FsNodeRecord *node)
     g_array_set_size(node->findings, kept);
 }
 
+void fs_inherit_comparison(FsNodeRecord *node, const FsNodeRecord *earlier)
+{
+    forget_peers(node);
+    size_t count = node->findings->len;
+    for (size_t i = 0, next = 0; i < earlier->findings->len; i++) {
+        const FsFinding *old = fs_record_finding(earlier, i);
+        if (old->form == FS_LEFT_PEERS) {
+            g_array_append_val(node->findings, *old);
+            continue;
+        }
+        /* Both have nearly the same findings, in nearly the same order. */
+        for (size_t tries = 0; tries < count; tries++, next = (next + 1) % count) {
+            FsFinding *finding = fs_record_finding(node, next);
+            if (finding->series == old->series && finding->start == old->start) {
+                finding->peers = old->peers;
+                finding->peers_alike = old->peers_alike;
+                break;
+            }
+        }
+    }
+}
+
 void fs_compare_peers(FsNodeRecord *const *nodes, size_t count, int threads, FsBands *bands)
 {
     for (size_t i = 0; i < count; i++)

@@ -9,3 +9,6 @@ enum { FS_MOST_COMPARED = 32768 };
  * how many of them did the same, and adds one wherever a node stops following them. It
  * replaces what an earlier comparison left. `bands` is new, or NULL. */
 void fs_compare_peers(FsNodeRecord *const *nodes, size_t count, int threads, FsBands *bands);
+
+/* Gives a node that was scored again what the last comparison said of it, until the next. */
+void fs_inherit_comparison(FsNodeRecord *node, const FsNodeRecord *earlier);

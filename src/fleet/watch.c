@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "detect/episode.h"
-#include "detect/silence.h"
 #include "fleet/precedent.h"
 #include "fleet/profiler.h"
 #include "fleet/sketch.h"
@@ -101,6 +99,17 @@ void fs_watch_save(FsWatch *watch, GByteArray *state)
     list_state(watch, head, parts);
     for (size_t i = 0; i < STATE_PARTS; i++)
         g_byte_array_append(state, parts[i].data, (guint)parts[i].size);
+}
+
+bool fs_watch_peek(const GByteArray *state, size_t series, FsSilence *silence, FsEpisode *episodes)
+{
+    uint64_t head[2];
+    if (state->len < sizeof head + sizeof *silence + series * sizeof *episodes)
+        return false;
+    memcpy(head, state->data, sizeof head);
+    memcpy(silence, state->data + sizeof head, sizeof *silence);
+    memcpy(episodes, state->data + sizeof head + sizeof *silence, series * sizeof *episodes);
+    return head[0] == STATE_VERSION;
 }
 
 FsWatch *fs_watch_resume(const FsNode *node, const FsGridCursor *cursors, float threshold,

@@ -1,6 +1,8 @@
 /* Follows one node's scored blocks, and sums them up in its record. */
 #pragma once
 
+#include "detect/episode.h"
+#include "detect/silence.h"
 #include "fleet/record.h"
 
 typedef struct FsWatch FsWatch;
@@ -16,6 +18,9 @@ uint64_t fs_watch_rows(const FsWatch *watch);
 
 /* Appends what it carries on, at a time where a bucket ends. */
 void fs_watch_save(FsWatch *watch, GByteArray *state);
+
+/* Copies the silence and each series' episode out of a saved state, if that can be used. */
+bool fs_watch_peek(const GByteArray *state, size_t series, FsSilence *silence, FsEpisode *episodes);
 
 typedef struct {
     const GByteArray *state;

@@ -8,11 +8,6 @@ enum { OVERLAP_SECONDS = 120, SECONDS_BETWEEN_SURVEYS = FS_HOUR };
 
 #define WAIT_FOR_SCRAPE 0.5
 
-typedef struct {
-    int64_t step, scrape;
-    int64_t last; /* the time of the last point that was asked for */
-} Bookmark;
-
 struct FsFollower {
     const FsScanOptions *scan;
     FsShelf *shelf;
@@ -21,12 +16,13 @@ struct FsFollower {
     char *key;
     int64_t from, surveyed;
     bool is_known;
-    Bookmark bookmark, fetched;
+    FsBookmark bookmark, fetched;
+    FsRegistry taken;
 };
 
 static void pass_bookmark(FsWire *wire, void *data)
 {
-    Bookmark *bookmark = data;
+    FsBookmark *bookmark = data;
     FS_WIRE(wire, bookmark->step);
     FS_WIRE(wire, bookmark->scrape);
     FS_WIRE(wire, bookmark->last);
@@ -51,9 +47,12 @@ FsFollower *fs_follower_new(const char *url, const FsPullOptions *options,
                             const FsScanOptions *scan, int64_t from, FsShelf *shelf)
 {
     FsFollower *follower = g_new(FsFollower, 1);
-    *follower =
-        (FsFollower){scan, shelf, fs_namer_new(&options->labels, fs_find_stored_place, shelf),
-                     .key = key_of(url, options), .from = from};
+    *follower = (FsFollower){scan,
+                             shelf,
+                             fs_namer_new(&options->labels, fs_find_stored_place, shelf),
+                             .key = key_of(url, options),
+                             .from = from,
+                             .taken = fs_registry_new()};
     follower->pull = fs_pull_new(url, options, follower->namer);
     bool found = false;
     follower->is_known =
@@ -66,6 +65,7 @@ void fs_follower_free(FsFollower *follower)
 {
     fs_pull_free(follower->pull);
     fs_namer_free(follower->namer);
+    fs_registry_clear(&follower->taken);
     g_free(follower->key);
     g_free(follower);
 }
@@ -88,7 +88,7 @@ double fs_follower_due(const FsFollower *follower)
 FsGathering *fs_follower_fetch(FsFollower *follower, int64_t now, FsProgress *progress,
                                GError **error)
 {
-    Bookmark known = follower->bookmark;
+    FsBookmark known = follower->bookmark;
     FsPullPlan plan = {follower->is_known ? MIN(known.last, now) - OVERLAP_SECONDS : follower->from,
                        known.scrape, known.step};
     bool is_first = follower->surveyed == 0;
@@ -105,7 +105,7 @@ FsGathering *fs_follower_fetch(FsFollower *follower, int64_t now, FsProgress *pr
     if (is_first && !fs_pull_announce(follower->pull, plan, now, error))
         return NULL;
     follower->surveyed = is_first ? now : follower->surveyed;
-    follower->fetched = (Bookmark){plan.step, plan.scrape, now - now % plan.step};
+    follower->fetched = (FsBookmark){plan.step, plan.scrape, now - now % plan.step};
     g_autoptr(FsGathering) gathering = fs_gathering_new();
     return fs_pull_fetch(follower->pull, plan, now, gathering, progress, error)
                ? g_steal_pointer(&gathering)
@@ -123,4 +123,25 @@ bool fs_follower_store(FsFollower *follower, FsGathering *gathering, FsProgress 
     follower->bookmark = follower->fetched;
     follower->is_known = true;
     return true;
+}
+
+bool fs_follower_pass_on(FsFollower *follower, FsGathering *gathering, FsReceiver *receiver,
+                         uint64_t stored, GError **error)
+{
+    g_autoptr(FsInput) input = fs_input_of(gathering);
+    if (!fs_receiver_take_pulled(receiver, input, &follower->taken, stored, error))
+        return false;
+    follower->bookmark = follower->fetched;
+    return true;
+}
+
+FsBookmark fs_follower_bookmark(const FsFollower *follower)
+{
+    return follower->bookmark;
+}
+
+bool fs_follower_write_bookmark(const FsFollower *follower, FsShelf *shelf, FsBookmark bookmark,
+                                GError **error)
+{
+    return fs_entry_write(shelf, follower->key, FS_ENTRY_PLAIN, pass_bookmark, &bookmark, error);
 }

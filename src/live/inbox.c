@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/wire.h"
 
+enum { AT_ONCE = 32 };
+
 char *fs_inbox_folder(const char *store)
 {
     g_autofree char *real = realpath(store, NULL);
@@ -42,17 +44,14 @@ uint32_t fs_inbox_hash(const void *data, size_t size)
 
 struct FsInboxReader {
     char *folder;
-    FsInboxPlace named; /* the names are those up to here */
-    GArray *names;      /* of FsSeriesName */
-    GStringChunk *texts;
+    FsPending *pending;
+    FsInboxPlace named; /* the series are those up to here */
+    GPtrArray *series;  /* of FsPendingSeries, by number */
 };
 
-FsInboxReader *fs_inbox_reader_new(const char *folder)
+FsInboxReader *fs_inbox_reader_new(const char *folder, FsPending *pending)
 {
-    FsInboxReader reader = {g_strdup(folder),
-                            {0, 0},
-                            g_array_new(false, false, sizeof(FsSeriesName)),
-                            g_string_chunk_new(1 << 16)};
+    FsInboxReader reader = {g_strdup(folder), pending, {0, 0}, g_ptr_array_new()};
     return g_memdup2(&reader, sizeof reader);
 }
 
@@ -60,8 +59,7 @@ void fs_inbox_reader_free(FsInboxReader *reader)
 {
     if (!reader)
         return;
-    g_array_unref(reader->names);
-    g_string_chunk_free(reader->texts);
+    g_ptr_array_unref(reader->series);
     g_free(reader->folder);
     g_free(reader);
 }
@@ -78,45 +76,50 @@ static const char *take_text(FsWire *wire)
 static void take_names(FsInboxReader *reader, FsWire *record)
 {
     size_t number = (size_t)fs_wire_integer(record, 0);
-    fs_wire_expect(record, number <= reader->names->len);
+    fs_wire_expect(record, number <= reader->series->len);
     for (size_t left = fs_wire_count(record, 0); left > 0 && !record->broken; left--, number++) {
         const char *texts[4];
-        for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
             texts[i] = take_text(record);
-            texts[i] = number < reader->names->len
-                           ? NULL
-                           : g_string_chunk_insert_const(reader->texts, texts[i]);
-        }
-        if (number == reader->names->len)
-            g_array_append_val(reader->names,
-                               ((FsSeriesName){texts[0], texts[1], texts[2], texts[3]}));
+        if (number == reader->series->len && !record->broken)
+            g_ptr_array_add(reader->series,
+                            fs_pending_name(reader->pending,
+                                            (FsSeriesName){texts[0], texts[1], texts[2], texts[3]},
+                                            reader->named.segment));
     }
 }
 
 typedef struct {
-    FsTime *times;
-    double *values;
-    size_t count;
-} Run;
+    FsPendingSeries *series;
+    FsTime time;
+    double value;
+} Sample;
 
-/* Counts the samples of each series or, once the runs have their arrays, fills those. */
-static uint64_t take_samples(FsWire *record, GArray *runs)
+/* Each sample goes to another place in memory, so a few are fetched ahead at once. */
+static uint64_t take_samples(const FsInboxReader *reader, FsWire *record)
 {
-    uint64_t series = 0, milliseconds = 0, count = 0;
-    for (; record->at < record->end; count++) {
-        series += (uint64_t)fs_wire_integer(record, 0);
-        milliseconds += (uint64_t)fs_wire_integer(record, 0);
-        if (!fs_wire_expect(record, series < runs->len && record->end - record->at >= 8))
-            break;
-        Run *run = &g_array_index(runs, Run, series);
-        if (run->times) {
-            run->times[run->count] = (FsTime)(milliseconds * 1000000);
-            memcpy(&run->values[run->count], record->at, 8);
+    uint64_t number = 0, milliseconds = 0, total = 0;
+    while (record->at < record->end && !record->broken) {
+        Sample samples[AT_ONCE];
+        size_t count = 0;
+        for (; count < AT_ONCE && record->at < record->end; count++, record->at += 8) {
+            number += (uint64_t)fs_wire_integer(record, 0);
+            milliseconds += (uint64_t)fs_wire_integer(record, 0);
+            if (!fs_wire_expect(record,
+                                number < reader->series->len && record->end - record->at >= 8))
+                break;
+            samples[count] =
+                (Sample){reader->series->pdata[number], (FsTime)(milliseconds * 1000000), 0};
+            memcpy(&samples[count].value, record->at, 8);
+            __builtin_prefetch(samples[count].series);
         }
-        run->count++;
-        record->at += 8;
+        for (size_t i = 0; i < count; i++)
+            fs_pending_prefetch(samples[i].series);
+        for (size_t i = 0; i < count; i++)
+            fs_pending_add(reader->pending, samples[i].series, samples[i].time, samples[i].value);
+        total += count;
     }
-    return count;
+    return total;
 }
 
 typedef enum { WHOLE, TORN, DAMAGED } Soundness;
@@ -134,25 +137,7 @@ static Soundness open_record(const uint8_t *at, const uint8_t *end, FsWire *reco
                                                          : DAMAGED;
 }
 
-static bool hand_over(const FsInboxReader *reader, GArray *runs, const GArray *records,
-                      FsGathering *gathering, GError **error)
-{
-    Run *all = (Run *)runs->data;
-    for (Run *run = all; run < all + runs->len; run++)
-        *run = (Run){g_new(FsTime, run->count), g_new(double, run->count), 0};
-    for (size_t i = 0; i < records->len; i++)
-        take_samples(&g_array_index(records, FsWire, i), runs);
-    bool done = true;
-    for (size_t i = 0; i < runs->len; i++)
-        if (all[i].count > 0)
-            done &=
-                fs_gathering_add(gathering, g_array_index(reader->names, FsSeriesName, i),
-                                 all[i].times, all[i].values, all[i].count, done ? error : NULL);
-    return done;
-}
-
-static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *left,
-                         FsGathering *gathering, GError **error)
+static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *left, GError **error)
 {
     g_autofree char *path = fs_inbox_segment_path(reader->folder, place->segment);
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
@@ -160,13 +145,10 @@ static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *l
         return false;
     if (reader->named.segment != place->segment) {
         reader->named = (FsInboxPlace){place->segment, 0};
-        g_array_set_size(reader->names, 0);
-        g_string_chunk_clear(reader->texts);
+        g_ptr_array_set_size(reader->series, 0);
     }
     const uint8_t *start = (const uint8_t *)g_mapped_file_get_contents(file);
     int64_t size = (int64_t)g_mapped_file_get_length(file);
-    g_autoptr(GArray) runs = g_array_new(false, true, sizeof(Run)),
-                      records = g_array_new(false, false, sizeof(FsWire));
     for (int64_t offset = MIN(place->offset, reader->named.offset); *left > 0 && offset < size;) {
         FsWire record = {0};
         Soundness soundness = open_record(start + offset, start + size, &record);
@@ -175,8 +157,7 @@ static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *l
         if (soundness == WHOLE)
             take_names(reader, &record);
         if (soundness == WHOLE && !record.broken && offset >= place->offset) {
-            g_array_append_val(records, record);
-            uint64_t count = take_samples(&record, g_array_set_size(runs, reader->names->len));
+            uint64_t count = take_samples(reader, &record);
             *left -= MIN(count, *left);
         }
         if (soundness == DAMAGED || record.broken)
@@ -188,11 +169,11 @@ static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *l
         reader->named.offset = MAX(reader->named.offset, offset);
         place->offset = MAX(place->offset, offset);
     }
-    return hand_over(reader, runs, records, gathering, error);
+    return true;
 }
 
-bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most,
-                   FsGathering *gathering, bool *is_all, GError **error)
+bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most, bool *is_all,
+                   GError **error)
 {
     /* A segment is complete before the next one is made, so the list comes first. */
     g_autoptr(GArray) segments = fs_inbox_segments(reader->folder);
@@ -200,7 +181,7 @@ bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most,
         int64_t segment = g_array_index(segments, int64_t, i);
         if (segment > place->segment)
             *place = (FsInboxPlace){segment, 0};
-        if (segment == place->segment && !read_segment(reader, place, &most, gathering, error))
+        if (segment == place->segment && !read_segment(reader, place, &most, error))
             return false;
     }
     *is_all = most > 0;

@@ -9,11 +9,12 @@
  *   to its end: a series' number, a time in milliseconds, and a double
  *
  * Numbers are zigzag varints, and a sample's two are differences from the sample before. The store
- * holds how far it has read, in the transaction that stores those samples, so each is stored once.
+ * holds how far it has all of them. It may have later ones too, which reading again does not
+ * change.
  */
 #pragma once
 
-#include "input/gathering.h"
+#include "live/pending.h"
 
 enum { FS_RECORD_HEAD = 8 };
 
@@ -33,11 +34,11 @@ uint32_t fs_inbox_hash(const void *data, size_t size);
 /* Keeps the names of the segment that it is in, so reading on costs only what is new. */
 typedef struct FsInboxReader FsInboxReader;
 
-FsInboxReader *fs_inbox_reader_new(const char *folder);
+FsInboxReader *fs_inbox_reader_new(const char *folder, FsPending *pending);
 void fs_inbox_reader_free(FsInboxReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsInboxReader, fs_inbox_reader_free)
 
-/* Gathers about `most` samples at most, from that place, and moves it on. `is_all` says whether it
- * came to the end. */
-bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most,
-                   FsGathering *gathering, bool *is_all, GError **error);
+/* Adds about `most` samples at most to those pending, from that place, and moves it on. `is_all`
+ * says whether it came to the end. */
+bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most, bool *is_all,
+                   GError **error);

@@ -4,9 +4,6 @@
 #include "pipeline/settings.h"
 #include "store/nodes.h"
 
-/* They take 16 bytes each while they are scored. */
-enum { MOST_SAMPLES = 64 << 20 };
-
 #define INBOX_KEY "inbox"
 
 static void pass_place(FsWire *wire, void *place)
@@ -15,46 +12,112 @@ static void pass_place(FsWire *wire, void *place)
     FS_WIRE(wire, ((FsInboxPlace *)place)->offset);
 }
 
-static bool finish(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *options,
-                   const char *key, FsPass pass, void *bookmark, GError **error)
-{
-    g_autoptr(FsInput) input = fs_input_of(gathering);
-    return (fs_input_count(input) == 0 ||
-            fs_import_within(shelf, input, options, &(FsImported){0}, error)) &&
-           fs_entry_write(shelf, key, FS_ENTRY_PLAIN, pass, bookmark, error) &&
-           shelf->to->commit(shelf, error);
-}
-
 static bool abandon(FsShelf *shelf, bool done)
 {
     shelf->to->abandon(shelf);
     return done;
 }
 
+static bool import(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *options,
+                   GError **error)
+{
+    g_autoptr(FsInput) input = fs_input_of(gathering);
+    return fs_input_count(input) == 0 || fs_import_within(shelf, input, options, NULL, error);
+}
+
 bool fs_intake(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *options,
                const char *key, FsPass pass, void *bookmark, GError **error)
 {
-    if (shelf->to->begin(shelf, true, error))
-        return abandon(shelf, finish(shelf, gathering, options, key, pass, bookmark, error));
-    fs_gathering_free(gathering);
-    return false;
+    if (!shelf->to->begin(shelf, true, error)) {
+        fs_gathering_free(gathering);
+        return false;
+    }
+    return abandon(shelf, import(shelf, gathering, options, error) &&
+                              fs_entry_write(shelf, key, FS_ENTRY_PLAIN, pass, bookmark, error) &&
+                              shelf->to->commit(shelf, error));
 }
 
-bool fs_intake_inbox(FsShelf *shelf, FsInboxReader *reader, const FsScanOptions *options,
-                     FsInboxPlace *place, bool *is_all, GError **error)
+/* A node that was stored in haste has nothing new, but has yet to meet its peers. */
+static bool import_pending(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *options,
+                           GError **error)
 {
-    g_autoptr(FsGathering) gathering = fs_gathering_new();
-    fs_gathering_keep_in_memory(gathering);
-    *place = (FsInboxPlace){0};
-    bool done =
-        shelf->to->begin(shelf, true, error) &&
-        fs_entry_read(shelf, INBOX_KEY, FS_ENTRY_PLAIN, pass_place, place, &(bool){0}, error);
-    FsInboxPlace before = *place;
-    done = done && fs_inbox_read(reader, place, MOST_SAMPLES, gathering, is_all, error);
-    if (done && (place->segment != before.segment || place->offset != before.offset))
-        done = finish(shelf, g_steal_pointer(&gathering), options, INBOX_KEY, pass_place, place,
-                      error);
+    FsScanOptions thorough = *options;
+    thorough.live.scores_unchanged = true;
+    return import(shelf, gathering, &thorough, error);
+}
+
+bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *nodes, size_t count,
+                     const FsScanOptions *options, GError **error)
+{
+    if (!shelf->to->begin(shelf, true, error))
+        return false;
+    FsGathering *gathering = fs_gathering_new();
+    g_autofree FsTime *before = g_new(FsTime, count);
+    for (size_t i = 0; i < count; i++) {
+        fs_pending_gather(pending, nodes[i], gathering);
+        before[i] = atomic_exchange(&nodes[i]->stored, nodes[i]->newest);
+    }
+    bool done = import_pending(shelf, gathering, options, error) && shelf->to->commit(shelf, error);
+    for (size_t i = 0; !done && i < count; i++)
+        nodes[i]->stored = before[i];
     return abandon(shelf, done);
+}
+
+static bool is_before(FsInboxPlace a, FsInboxPlace b)
+{
+    return a.segment != b.segment ? a.segment < b.segment : a.offset < b.offset;
+}
+
+static bool read_place(FsShelf *shelf, FsInboxPlace *place, GError **error)
+{
+    *place = (FsInboxPlace){0};
+    return fs_entry_read(shelf, INBOX_KEY, FS_ENTRY_PLAIN, pass_place, place, &(bool){0}, error);
+}
+
+bool fs_inbox_place_read(FsShelf *shelf, FsInboxPlace *place, GError **error)
+{
+    return abandon(shelf, shelf->to->begin(shelf, false, error) && read_place(shelf, place, error));
+}
+
+bool fs_inbox_place_write(FsShelf *shelf, FsInboxPlace place, GError **error)
+{
+    FsInboxPlace known;
+    return read_place(shelf, &known, error) &&
+           (!is_before(known, place) ||
+            fs_entry_write(shelf, INBOX_KEY, FS_ENTRY_PLAIN, pass_place, &place, error));
+}
+
+static bool store_some(FsShelf *shelf, const FsScanOptions *options, FsInboxPlace *place,
+                       bool *is_all, GError **error)
+{
+    g_autofree char *folder = fs_inbox_folder(shelf->place);
+    g_autoptr(FsPending) pending = fs_pending_new();
+    g_autoptr(FsInboxReader) reader = fs_inbox_reader_new(folder, pending);
+    if (!shelf->to->begin(shelf, true, error) || !read_place(shelf, place, error))
+        return false;
+    FsInboxPlace before = *place;
+    if (!fs_inbox_read(reader, place, FS_MOST_PENDING, is_all, error))
+        return false;
+    if (!is_before(before, *place))
+        return true;
+    FsGathering *gathering = fs_gathering_new();
+    for (size_t i = 0; i < pending->nodes->len; i++) {
+        fs_pending_gather(pending, pending->nodes->pdata[i], gathering);
+        fs_pending_release(pending, pending->nodes->pdata[i], -FS_ALL_TIME);
+    }
+    return import_pending(shelf, gathering, options, error) &&
+           fs_inbox_place_write(shelf, *place, error) && shelf->to->commit(shelf, error);
+}
+
+bool fs_intake_inbox(FsShelf *shelf, const FsScanOptions *options, FsInboxPlace *place,
+                     GError **error)
+{
+    FsScanOptions plain = *options;
+    plain.live = (FsLiveImport){0};
+    bool done = true;
+    for (bool is_all = false; done && !is_all;)
+        done = abandon(shelf, store_some(shelf, &plain, place, &is_all, error));
+    return done;
 }
 
 bool fs_intake_all(FsShelf *shelf, GError **error)
@@ -68,10 +131,8 @@ bool fs_intake_all(FsShelf *shelf, GError **error)
         return false;
     FsScanOptions options = {
         .threads = fs_processors(), .from = FS_ALL_TIME, .scoring.grid.until = INT64_MAX};
-    g_autoptr(FsInboxReader) reader = fs_inbox_reader_new(folder);
-    bool done = !settings.zone || fs_settings_apply(&settings, &options, error);
-    for (bool is_all = !settings.zone; done && !is_all;)
-        done = fs_intake_inbox(shelf, reader, &options, &(FsInboxPlace){0}, &is_all, error);
+    bool done = !settings.zone || (fs_settings_apply(&settings, &options, error) &&
+                                   fs_intake_inbox(shelf, &options, &(FsInboxPlace){0}, error));
     g_clear_pointer(&options.scoring.zone, g_time_zone_unref);
     return done;
 }

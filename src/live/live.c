@@ -8,20 +8,12 @@
 #include "live/intake.h"
 #include "pipeline/expire.h"
 
-/* An import takes about as long for one new sample of each series as for hundreds. So after each
- * comes a rest of some times its length, and a longer one while old samples are being sent. */
-enum {
-    REST_OVER_WORK = 3,
-    BACKFILL_REST_OVER_WORK = 20,
-    BACKFILL_AGE = 5 * FS_MINUTE,
-    BACKFILL_SECONDS = 30,
-    BATCH = 32000000
-};
-enum { LONGEST_RETRY = 60 };
+enum { LONGEST_RETRY = 60, WATCHED_SECONDS = 15 };
 
-#define NAP 0.1
+/* A writer that waits for the store tries again every tenth of a second, so a nap lets it in. */
+#define NAP 0.2
+#define LONGEST_WAKING 1.0
 #define SHORTEST_REST 0.5
-#define LULL 1.0
 
 /* A source of samples, with its thread. */
 typedef struct {
@@ -32,13 +24,21 @@ typedef struct {
     int failures; /* in a row */
     char *problem;
     double rests_until;
+    FsBookmark passed_on;
 } Feed;
+
+/* What had been written to the inbox at some moment. */
+typedef struct {
+    uint64_t samples;
+    FsBookmark *bookmarks; /* for each feed */
+} Mark;
 
 struct FsLive {
     FsLiveOptions options;
     FsPullOptions pull;
     FsReceiver *receiver;
-    FsInboxReader *reader;
+    FsPending *pending;
+    FsRounds *rounds;
     size_t count;
     Feed *feeds; /* the inbox comes first */
     bool is_started;
@@ -46,8 +46,8 @@ struct FsLive {
     double expiry_rests_until;
     atomic_bool is_stopping;
     _Atomic uint64_t stored;
-    pthread_mutex_t importing;
-    pthread_mutex_t lock; /* over the next, and the feeds' problems */
+    _Atomic double watched_until;
+    pthread_mutex_t lock; /* over the next, and the feeds' problems and bookmarks */
     FsLiveHealth health;
 };
 
@@ -64,24 +64,26 @@ static double wall_seconds(void)
 FsLive *fs_live_new(const FsLiveOptions *options)
 {
     FsLive *live = g_new(FsLive, 1);
-    g_autofree char *folder = fs_inbox_folder(options->receiving.store);
     size_t count = 1 + (options->urls ? g_strv_length((char **)options->urls) : 0);
     *live = (FsLive){*options,
                      *options->pull,
                      fs_receiver_new(&options->receiving),
-                     fs_inbox_reader_new(folder),
+                     fs_pending_new(),
+                     NULL,
                      count,
                      g_new0(Feed, count),
-                     .importing = PTHREAD_MUTEX_INITIALIZER,
+
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .health.servers = count - 1};
     return live;
 }
 
-static void note_outcome(Feed *feed, const GError *error, bool is_import, double seconds)
+static void note_outcome(Feed *feed, const GError *error)
 {
     FsLive *live = feed->live;
-    const char *source = feed->follower ? fs_follower_origin(feed->follower) : "remote write";
+    const char *source = feed->follower    ? fs_follower_origin(feed->follower)
+                         : live->count > 1 ? "the inbox"
+                                           : "remote write";
     g_autofree char *sentence =
         error ? g_strdup_printf("Samples from %s are held up, and will be caught up with: %s",
                                 source, error->message)
@@ -89,35 +91,73 @@ static void note_outcome(Feed *feed, const GError *error, bool is_import, double
     if ((error != NULL) != (feed->failures > 0) && !live->is_stopping)
         live->pull.tell(sentence);
     feed->failures = error ? MIN(feed->failures + 1, 16) : 0;
-    feed->rests_until = steady_seconds() +
-                        MAX(error ? MIN(1 << (feed->failures - 1), LONGEST_RETRY) : SHORTEST_REST,
-                            REST_OVER_WORK * seconds);
+    feed->rests_until = steady_seconds() + (error ? MIN(1 << (feed->failures - 1), LONGEST_RETRY)
+                                            : feed->follower ? SHORTEST_REST
+                                                             : 0);
     pthread_mutex_lock(&live->lock);
     g_free(feed->problem);
     feed->problem = error ? g_steal_pointer(&sentence) : NULL;
-    FsLiveHealth *health = &live->health;
-    ++*(!error ? &health->imports : is_import ? &health->failed_imports : &health->failed_pulls);
-    health->import_seconds = error ? health->import_seconds : seconds;
-    health->stored_at = error ? health->stored_at : (int64_t)wall_seconds();
+    feed->passed_on = feed->follower ? fs_follower_bookmark(feed->follower) : feed->passed_on;
+    *(feed->follower ? &live->health.failed_pulls : &live->health.failed_imports) += error != NULL;
     pthread_mutex_unlock(&live->lock);
+}
+
+static void note_import(FsLive *live, double seconds)
+{
+    pthread_mutex_lock(&live->lock);
+    live->health.imports += seconds > 0;
+    live->health.import_seconds = seconds > 0 ? seconds : live->health.import_seconds;
+    live->health.newest = fs_time_seconds(live->pending->newest);
+    pthread_mutex_unlock(&live->lock);
+}
+
+static void mark_clear(Mark *mark)
+{
+    g_free(mark->bookmarks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mark, mark_clear)
+
+static Mark mark_now(FsLive *live)
+{
+    Mark mark = {0, g_new(FsBookmark, live->count)};
+    pthread_mutex_lock(&live->lock);
+    for (size_t i = 0; i < live->count; i++)
+        mark.bookmarks[i] = live->feeds[i].passed_on;
+    pthread_mutex_unlock(&live->lock);
+    mark.samples = fs_receiver_counts(live->receiver).written;
+    return mark;
+}
+
+static void mark_copy(const FsLive *live, Mark *to, const Mark *from)
+{
+    to->samples = from->samples;
+    memcpy(to->bookmarks, from->bookmarks, live->count * sizeof(FsBookmark));
+}
+
+/* The store has the inbox up to that place, and with it all of that mark. */
+static bool write_mark(FsLive *live, FsInboxPlace place, const Mark *mark, GError **error)
+{
+    FsShelf *shelf = live->feeds[0].shelf;
+    bool done = shelf->to->begin(shelf, true, error) && fs_inbox_place_write(shelf, place, error);
+    for (size_t i = 1; done && i < live->count; i++)
+        done =
+            !mark->bookmarks[i].step ||
+            fs_follower_write_bookmark(live->feeds[i].follower, shelf, mark->bookmarks[i], error);
+    done = done && shelf->to->commit(shelf, error);
+    shelf->to->abandon(shelf);
+    if (done) {
+        fs_receiver_trim(live->receiver, place.segment);
+        live->stored = mark->samples;
+    }
+    return done;
 }
 
 static bool store_inbox(FsLive *live, GError **error)
 {
-    uint64_t received = fs_receiver_counts(live->receiver).samples;
+    g_auto(Mark) mark = mark_now(live);
     FsInboxPlace place;
-    bool done = true;
-    for (bool is_all = false; done && !is_all;) {
-        pthread_mutex_lock(&live->importing);
-        done = fs_intake_inbox(live->feeds[0].shelf, live->reader, live->options.receiving.scan,
-                               &place, &is_all, error);
-        pthread_mutex_unlock(&live->importing);
-        if (done)
-            fs_receiver_trim(live->receiver, place.segment);
-    }
-    if (done)
-        live->stored = received;
-    return done;
+    return fs_intake_inbox(live->feeds[0].shelf, live->options.receiving.scan, &place, error) &&
+           write_mark(live, place, &mark, error);
 }
 
 /* Whole days go, so there is work once a day. */
@@ -126,14 +166,12 @@ static void expire_if_due(FsLive *live)
     const FsReceiverOptions *options = &live->options.receiving;
     int64_t before = fs_floor_div((int64_t)wall_seconds() - options->retention, FS_DAY) * FS_DAY;
     if (!options->retention || before == live->expired_before ||
-        steady_seconds() < live->expiry_rests_until)
+        steady_seconds() < live->expiry_rests_until || fs_rounds_is_holding(live->rounds))
         return;
     g_autoptr(GError) error = NULL;
     bool is_done = false;
     double start = steady_seconds();
-    pthread_mutex_lock(&live->importing);
     fs_expire_some(live->feeds[0].shelf, options->scan, before, &is_done, &error);
-    pthread_mutex_unlock(&live->importing);
     live->expired_before = is_done ? before : live->expired_before;
     live->expiry_rests_until = error ? start + FS_HOUR : 2 * steady_seconds() - start;
     if (error) {
@@ -147,58 +185,71 @@ static void *empty_inbox(void *data)
 {
     Feed *feed = data;
     FsLive *live = feed->live;
-    double busy_at = 0, waiting_from = 0, work = 0;
-    for (uint64_t seen = 0; !live->is_stopping; g_usleep((gulong)(NAP * G_USEC_PER_SEC))) {
+    g_auto(Mark) read = mark_now(live), marked = mark_now(live), stored = mark_now(live);
+    uint64_t seen = 0;
+    bool is_unmarked = false;
+    for (double woke = 0; !live->is_stopping;) {
         expire_if_due(live);
-        FsReceived received = fs_receiver_counts(live->receiver);
-        double now = steady_seconds();
-        busy_at = received.samples > seen ? now : busy_at;
-        seen = received.samples;
-        waiting_from = seen == live->stored ? now : waiting_from;
-        bool is_backfill =
-            wall_seconds() - (double)received.newest > BACKFILL_AGE && now - busy_at < LULL &&
-            now - waiting_from < MAX(BACKFILL_SECONDS, BACKFILL_REST_OVER_WORK * work);
-        bool is_large = seen - live->stored >= BATCH && feed->failures == 0;
-        if (seen == live->stored || (!is_large && (now < feed->rests_until || is_backfill)))
-            continue;
+        g_auto(Mark) now = mark_now(live);
         g_autoptr(GError) error = NULL;
-        store_inbox(live, &error);
-        waiting_from = steady_seconds();
-        note_outcome(feed, error, true, work = waiting_from - now);
+        FsTurn turn = {now.samples != seen, steady_seconds() < live->watched_until, .seconds = 0};
+        if (steady_seconds() >= feed->rests_until) {
+            seen = now.samples;
+            fs_rounds_turn(live->rounds, &turn, &error);
+            if (turn.is_read)
+                mark_copy(live, &read, &now);
+            if (turn.has_begun)
+                mark_copy(live, &marked, &read);
+            note_import(live, error ? 0 : turn.seconds);
+            if (turn.has_ended)
+                mark_copy(live, &stored, &marked);
+            is_unmarked |= turn.has_ended;
+            bool has_written = turn.seconds > 0 || is_unmarked;
+            if (is_unmarked && !error)
+                is_unmarked = !write_mark(live, fs_rounds_place(live->rounds), &stored, &error);
+            if (error || has_written)
+                note_outcome(feed, error);
+        }
+        if (error || !turn.is_busy || steady_seconds() > woke + LONGEST_WAKING) {
+            g_usleep((gulong)(NAP * G_USEC_PER_SEC));
+            woke = steady_seconds();
+        }
     }
     return NULL;
-}
-
-static bool pull(Feed *feed, FsProgress *progress, GError **error)
-{
-    FsLive *live = feed->live;
-    g_autoptr(GError) cause = NULL;
-    FsGathering *gathering =
-        fs_follower_fetch(feed->follower, (int64_t)wall_seconds(), progress, &cause);
-    double start = steady_seconds();
-    if (gathering) {
-        pthread_mutex_lock(&live->importing);
-        start = steady_seconds();
-        fs_follower_store(feed->follower, gathering, progress, &cause);
-        pthread_mutex_unlock(&live->importing);
-    }
-    if (cause && error) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
-    }
-    /* History takes longer than what follows it, and says nothing of that. */
-    note_outcome(feed, cause, gathering, progress ? 0 : steady_seconds() - start);
-    return true;
 }
 
 static void *follow(void *data)
 {
     Feed *feed = data;
-    for (; !feed->live->is_stopping; g_usleep((gulong)(NAP * G_USEC_PER_SEC)))
-        if (steady_seconds() >= feed->rests_until &&
-            wall_seconds() >= fs_follower_due(feed->follower))
-            pull(feed, NULL, NULL);
+    FsLive *live = feed->live;
+    for (; !live->is_stopping; g_usleep((gulong)(NAP * G_USEC_PER_SEC))) {
+        if (steady_seconds() < feed->rests_until ||
+            wall_seconds() < fs_follower_due(feed->follower))
+            continue;
+        g_autoptr(GError) error = NULL;
+        FsGathering *gathering =
+            fs_follower_fetch(feed->follower, (int64_t)wall_seconds(), NULL, &error);
+        if (gathering)
+            fs_follower_pass_on(feed->follower, gathering, live->receiver, live->stored, &error);
+        note_outcome(feed, error);
+    }
     return NULL;
+}
+
+/* A server that was followed before may be away. */
+static bool load_history(Feed *feed, FsProgress *progress, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    FsGathering *gathering =
+        fs_follower_fetch(feed->follower, (int64_t)wall_seconds(), progress, &cause);
+    if (gathering)
+        fs_follower_store(feed->follower, gathering, progress, &cause);
+    if (!fs_follower_is_known(feed->follower)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    note_outcome(feed, cause);
+    return true;
 }
 
 bool fs_live_load(FsLive *live, GError **error)
@@ -219,10 +270,11 @@ bool fs_live_load(FsLive *live, GError **error)
             continue;
         feed->follower = fs_follower_new(live->options.urls[i - 1], &live->pull, receiving->scan,
                                          live->options.from, feed->shelf);
-        if (!pull(feed, progress, fs_follower_is_known(feed->follower) ? NULL : error))
+        if (!load_history(feed, progress, error))
             return false;
     }
-    return true;
+    live->rounds = fs_rounds_new(live->feeds[0].shelf, live->pending, &live->options.rounds, error);
+    return live->rounds;
 }
 
 void fs_live_start(FsLive *live)
@@ -242,6 +294,8 @@ void fs_live_free(FsLive *live)
     live->is_stopping = true;
     for (size_t i = 0; i < live->count && live->is_started; i++)
         pthread_join(live->feeds[i].thread, NULL);
+    fs_rounds_free(live->rounds);
+    fs_pending_free(live->pending);
     g_autofree char *folder = fs_inbox_folder(live->options.receiving.store);
     g_autoptr(GError) error = NULL;
     bool is_spent =
@@ -257,7 +311,6 @@ void fs_live_free(FsLive *live)
         fs_shelf_close(feed->shelf);
         g_free(feed->problem);
     }
-    fs_inbox_reader_free(live->reader);
     g_free(live->feeds);
     g_free(live);
 }
@@ -265,6 +318,28 @@ void fs_live_free(FsLive *live)
 bool fs_live_receive(FsLive *live, const void *body, size_t size, GError **error)
 {
     return fs_receiver_take(live->receiver, body, size, live->stored, error);
+}
+
+void fs_live_watch(FsLive *live)
+{
+    live->watched_until = steady_seconds() + WATCHED_SECONDS;
+}
+
+static int64_t newest_unstored(const char *node, void *pending)
+{
+    bool is_stored = false;
+    int64_t newest = fs_pending_newest(pending, node, &is_stored);
+    return is_stored ? INT64_MIN : newest;
+}
+
+FsLiveImport fs_live_import(FsLive *live)
+{
+    return (FsLiveImport){.newest = newest_unstored, .context = live->pending};
+}
+
+int64_t fs_live_newest(FsLive *live, const char *node)
+{
+    return fs_pending_newest(live->pending, node, &(bool){0});
 }
 
 FsLiveHealth fs_live_health(FsLive *live)
@@ -279,6 +354,6 @@ FsLiveHealth fs_live_health(FsLive *live)
     }
     pthread_mutex_unlock(&live->lock);
     health.received = received;
-    health.waiting = received.samples - stored;
+    health.waiting = received.written - stored;
     return health;
 }

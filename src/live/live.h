@@ -1,12 +1,15 @@
-/* A server's live input: Prometheus servers that it follows, and remote write. Both end in an
- * import, so the store is always what a scan of the same samples would give. Thread-safe. */
+/* A server's live input: Prometheus servers that it follows, and remote write. Both go through the
+ * inbox, and end in an import. So after a round the store is what a scan of the same samples would
+ * give. Thread-safe. */
 #pragma once
 
 #include "live/receiver.h"
+#include "live/rounds.h"
 #include "prometheus/pull.h"
 
 typedef struct {
     FsReceiverOptions receiving;
+    FsRoundOptions rounds;
     char *const *urls; /* or NULL */
     const FsPullOptions *pull;
     int64_t from; /* where their history begins */
@@ -31,12 +34,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsLive, fs_live_free)
 /* Like fs_receiver_take. */
 bool fs_live_receive(FsLive *live, const void *body, size_t size, GError **error);
 
+/* Someone is reading the store, so for a while it is to be kept as fresh as can be. */
+void fs_live_watch(FsLive *live);
+
+/* For an import beside it, in the same process. */
+FsLiveImport fs_live_import(FsLive *live);
+
+/* The second of a node's last live sample, or INT64_MIN. */
+int64_t fs_live_newest(FsLive *live, const char *node);
+
 typedef struct {
     FsReceived received;
     uint64_t waiting; /* samples that are not in the store yet */
     uint64_t imports, failed_imports, failed_pulls;
     double import_seconds; /* of the last */
-    int64_t stored_at;     /* when that ended, or 0 */
+    int64_t newest;        /* the second of the last sample that was read */
     size_t servers, servers_up;
     char *problem; /* what keeps live data from the store, or NULL; release it with g_free */
 } FsLiveHealth;

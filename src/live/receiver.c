@@ -5,10 +5,12 @@
 
 #include "base/error.h"
 #include "live/intake.h"
-#include "live/registry.h"
 #include "prometheus/write_request.h"
 
 enum { FURTHEST_AHEAD = 10 * FS_MINUTE, MOST_WAITING = 400000000, PREFETCHED = 8 };
+
+/* Of a pull: what goes into one record, and the last points of a series that may come again. */
+enum { PULLED_BYTES = 4 << 20, REMEMBERED_POINTS = 128 };
 
 /* Numbers in the registry. */
 #define UNWANTED UINT32_MAX
@@ -24,6 +26,7 @@ struct FsReceiver {
     FsInboxWriter *writer;
     FsNamer *namer;
     FsRegistry current, earlier; /* the series of this segment, and of the one before */
+    FsRegistry pulled;           /* those of this segment that were not sent */
     size_t earlier_only, unwanted;
     FsReceived counts;
 };
@@ -31,9 +34,12 @@ struct FsReceiver {
 FsReceiver *fs_receiver_new(const FsReceiverOptions *options)
 {
     FsReceiver *receiver = g_new(FsReceiver, 1);
-    *receiver = (FsReceiver){*options, (uint64_t)g_random_int() << 32 | g_random_int(),
-                             PTHREAD_MUTEX_INITIALIZER, .current = fs_registry_new(),
-                             .earlier = fs_registry_new()};
+    *receiver = (FsReceiver){*options,
+                             (uint64_t)g_random_int() << 32 | g_random_int(),
+                             PTHREAD_MUTEX_INITIALIZER,
+                             .current = fs_registry_new(),
+                             .earlier = fs_registry_new(),
+                             .pulled = fs_registry_new()};
     return receiver;
 }
 
@@ -73,11 +79,12 @@ void fs_receiver_free(FsReceiver *receiver, bool is_spent)
     fs_shelf_close(receiver->shelf);
     fs_registry_clear(&receiver->current);
     fs_registry_clear(&receiver->earlier);
+    fs_registry_clear(&receiver->pulled);
     g_free(receiver);
 }
 
 typedef struct {
-    int64_t earliest, latest, newest; /* milliseconds */
+    int64_t earliest, latest; /* milliseconds */
     uint64_t samples, refused[FS_REFUSALS];
     GError *fault; /* the first */
 } Taking;
@@ -158,7 +165,6 @@ static void take_series(FsReceiver *receiver, Taking *taking, const FsWrittenSer
             continue;
         }
         fs_inbox_add(receiver->writer, number - 1, time, value);
-        taking->newest = MAX(taking->newest, time);
         taking->samples++;
     }
     if (!samples.at) {
@@ -174,21 +180,28 @@ static void start_segment(FsReceiver *receiver)
     fs_registry_clear(&receiver->earlier);
     receiver->earlier = receiver->current;
     receiver->current = fs_registry_new();
+    fs_registry_clear(&receiver->pulled);
+    receiver->pulled = fs_registry_new();
     fs_namer_age(receiver->namer);
+}
+
+static bool begin_record(FsReceiver *receiver, uint64_t stored, GError **error)
+{
+    bool is_new = false;
+    if (receiver->counts.written > stored + MOST_WAITING)
+        return fs_fail(error, FS_ERROR_BUSY, "the store is too far behind to take more now");
+    if (!open_inbox(receiver, error) || !fs_inbox_begin(receiver->writer, &is_new, error))
+        return false;
+    if (is_new)
+        start_segment(receiver);
+    return true;
 }
 
 static int write_record(FsReceiver *receiver, Taking *taking, const GArray *series,
                         const FsSeriesKey *keys, uint64_t stored, GError **error)
 {
-    bool is_new = false;
-    if (receiver->counts.samples > stored + MOST_WAITING) {
-        fs_fail(error, FS_ERROR_BUSY, "the store is too far behind to take more now");
+    if (!begin_record(receiver, stored, error))
         return -1;
-    }
-    if (!open_inbox(receiver, error) || !fs_inbox_begin(receiver->writer, &is_new, error))
-        return -1;
-    if (is_new)
-        start_segment(receiver);
     for (size_t i = 0; i < series->len; i++) {
         fs_registry_prefetch(&receiver->current, keys[MIN(i + PREFETCHED, series->len - 1)]);
         take_series(receiver, taking, &g_array_index(series, FsWrittenSeries, i), keys[i]);
@@ -198,7 +211,7 @@ static int write_record(FsReceiver *receiver, Taking *taking, const GArray *seri
         return -1;
     FsReceived *counts = &receiver->counts;
     counts->samples += taking->samples;
-    counts->newest = taking->samples ? taking->newest / 1000 : counts->newest;
+    counts->written += taking->samples;
     for (int i = 0; i < FS_REFUSALS; i++)
         counts->refused[i] += taking->refused[i];
     return file;
@@ -236,6 +249,81 @@ bool fs_receiver_take(FsReceiver *receiver, const void *body, size_t size, uint6
                    taking.refused[FS_INVALID] + taking.refused[FS_OVER_CAP] +
                        taking.refused[FS_UNTIMELY],
                    taking.samples);
+}
+
+typedef struct {
+    const FsRegistry *before;
+    FsRegistry now;
+    uint64_t samples; /* in the record */
+} Pulling;
+
+/* A follower asks for the last few points again, and most come back the same. */
+static bool is_repeat(Pulling *pulling, FsSeriesKey series, FsTime time, double value)
+{
+    uint64_t words[4] = {series.low, series.high, (uint64_t)time};
+    memcpy(&words[3], &value, sizeof value);
+    FsSeriesKey key = fs_series_key(words, sizeof words, 0);
+    fs_registry_add(&pulling->now, key, 1);
+    return fs_registry_find(pulling->before, key)->number;
+}
+
+static void add_pulled(FsReceiver *receiver, Pulling *pulling, const FsNode *node)
+{
+    for (size_t i = 0; i < node->series->len; i++) {
+        const FsSeries *series = &g_array_index(node->series, FsSeries, i);
+        FsSeriesKey key = fs_series_key(series->metric, strlen(series->metric),
+                                        fs_series_key(node->name, strlen(node->name), 0).low);
+        uint32_t number = fs_registry_find(&receiver->pulled, key)->number;
+        if (!number) {
+            number =
+                1 + fs_inbox_name(receiver->writer, (FsSeriesName){node->name, node->datacenter,
+                                                                   node->cluster, series->metric});
+            fs_registry_add(&receiver->pulled, key, number);
+        }
+        for (size_t j = 0; j < series->count; j++) {
+            if (isnan(series->values[j]) || series->times[j] < 0 ||
+                (series->count - j <= REMEMBERED_POINTS &&
+                 is_repeat(pulling, key, series->times[j], series->values[j])))
+                continue;
+            fs_inbox_add(receiver->writer, number - 1, series->times[j] / 1000000,
+                         series->values[j]);
+            pulling->samples++;
+        }
+    }
+}
+
+static bool write_pulled(FsReceiver *receiver, Pulling *pulling, const GPtrArray *nodes,
+                         uint64_t stored, GError **error)
+{
+    pthread_mutex_lock(&receiver->lock);
+    bool has_begun = begin_record(receiver, stored, error);
+    pulling->samples = 0;
+    for (size_t i = 0; has_begun && i < nodes->len; i++)
+        add_pulled(receiver, pulling, nodes->pdata[i]);
+    int file = has_begun ? fs_inbox_end(receiver->writer, error) : -1;
+    receiver->counts.written += file < 0 ? 0 : pulling->samples;
+    pthread_mutex_unlock(&receiver->lock);
+    return file >= 0 && fs_inbox_sync(receiver->writer, file, error);
+}
+
+bool fs_receiver_take_pulled(FsReceiver *receiver, FsInput *input, FsRegistry *taken,
+                             uint64_t stored, GError **error)
+{
+    Pulling pulling = {taken, fs_registry_new(), 0};
+    bool done = true;
+    for (size_t next = 0; done && next < fs_input_count(input);) {
+        g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func((GDestroyNotify)fs_node_free);
+        for (uint64_t bytes = 0; done && next < fs_input_count(input) && bytes < PULLED_BYTES;
+             next++) {
+            bytes += fs_input_entry(input, next)->bytes;
+            done = fs_input_load(input, next, nodes, error);
+        }
+        done = done && write_pulled(receiver, &pulling, nodes, stored, error);
+    }
+    fs_registry_clear(done ? taken : &pulling.now);
+    if (done)
+        *taken = pulling.now;
+    return done;
 }
 
 FsReceived fs_receiver_counts(FsReceiver *receiver)

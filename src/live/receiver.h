@@ -2,6 +2,7 @@
 #pragma once
 
 #include "live/inbox_writer.h"
+#include "live/registry.h"
 #include "pipeline/scan.h"
 #include "prometheus/namer.h"
 
@@ -33,7 +34,7 @@ typedef struct {
     uint64_t requests, pushed_back;
     uint64_t samples, refused[FS_REFUSALS];
     uint64_t series;
-    int64_t newest; /* the latest time in the last request with samples, in seconds */
+    uint64_t written; /* samples in the inbox, pulled ones too */
 } FsReceived;
 
 typedef struct FsReceiver FsReceiver;
@@ -46,9 +47,14 @@ void fs_receiver_free(FsReceiver *receiver, bool is_spent);
 
 /* On success the samples are on disk. With FS_ERROR_INPUT those that are valid are too, and the
  * request is not to be sent again. After any other error it is. `stored` is how many of all that it
- * has received are in the store. */
+ * has written are in the store. */
 bool fs_receiver_take(FsReceiver *receiver, const void *body, size_t size, uint64_t stored,
                       GError **error);
+
+/* The same for samples that were pulled, to which no limit on series applies. It leaves out those
+ * in `taken`, and then puts the input's own there instead. */
+bool fs_receiver_take_pulled(FsReceiver *receiver, FsInput *input, FsRegistry *taken,
+                             uint64_t stored, GError **error);
 
 FsReceived fs_receiver_counts(FsReceiver *receiver);
 

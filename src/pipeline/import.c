@@ -73,8 +73,10 @@ bool fs_import_within(FsShelf *shelf, FsInput *input, const FsScanOptions *optio
     if (!fs_revision_begin(&revision, shelf, options, error) ||
         !fs_settings_agree(shelf, options, error) || !run_waves(&import, error))
         return false;
-    *imported = (FsImported){.nodes = revision.nodes, .samples = import.samples};
-    return fs_revision_finish(&revision, error) && count_incidents(shelf, imported, error);
+    if (imported)
+        *imported = (FsImported){.nodes = revision.nodes, .samples = import.samples};
+    return fs_revision_finish(&revision, error) &&
+           (!imported || count_incidents(shelf, imported, error));
 }
 
 bool fs_import(FsShelf *shelf, FsInput *input, const FsScanOptions *options, FsImported *imported,

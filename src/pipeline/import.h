@@ -15,6 +15,6 @@ typedef struct {
 bool fs_import(FsShelf *shelf, FsInput *input, const FsScanOptions *options, FsImported *imported,
                GError **error);
 
-/* The same within the caller's transaction. */
+/* The same within the caller's transaction. `imported` may be NULL. */
 bool fs_import_within(FsShelf *shelf, FsInput *input, const FsScanOptions *options,
                       FsImported *imported, GError **error);

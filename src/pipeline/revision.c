@@ -1,5 +1,6 @@
 #include "pipeline/revision.h"
 
+#include "fleet/peers.h"
 #include "pipeline/rerank.h"
 #include "pipeline/settle.h"
 
@@ -33,6 +34,8 @@ bool fs_revision_place(FsRevision *revision, const GPtrArray *updated, GError **
     revision->nodes += updated->len;
     for (size_t i = 0; i < updated->len; i++) {
         FsUpdated node = *(FsUpdated *)updated->pdata[i];
+        if (node.now && node.before && revision->updating.options->live.is_hasty)
+            fs_inherit_comparison(node.now->record, node.before->record);
         if (node.now) {
             node.now->arrival = node.before ? node.before->arrival : revision->overview->arrivals++;
             g_hash_table_insert(at_hand, node.now->record->name, node.now);
@@ -58,6 +61,6 @@ bool fs_revision_finish(FsRevision *revision, GError **error)
     return revision->nodes == 0 ||
            (settle_stale(revision, NULL, error) &&
             fs_membership_finish(revision->membership, revision->overview, error) &&
-            fs_rerank(shelf, revision->overview, error) &&
+            fs_rerank(shelf, revision->overview, &revision->updating.options->live, error) &&
             fs_head_revise(shelf, revision->head.generation, error));
 }

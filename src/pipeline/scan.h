@@ -12,6 +12,15 @@
 typedef void (*FsBlockWriter)(GString *text, const FsNode *node, const FsGridCursor *cursors,
                               const FsNodeBlock *block, int64_t from);
 
+/* For a server, whose store may be behind what it has received. */
+typedef struct {
+    /* Or NULL. The second of a node's last sample if the store lacks that, and else INT64_MIN. */
+    int64_t (*newest)(const char *node, void *context);
+    void *context;
+    bool is_hasty;         /* nodes are not compared with peers that are not in the input */
+    bool scores_unchanged; /* nodes of the input, too */
+} FsLiveImport;
+
 typedef struct {
     FsScoringOptions scoring;
     float threshold;
@@ -19,6 +28,7 @@ typedef struct {
     int threads;
     FsProgress *progress;
     const atomic_bool *cancelled; /* or NULL; once it is set, an import fails soon */
+    FsLiveImport live;
 
     /* If `file` is not NULL, it gets every block's text, node by node. */
     struct {

@@ -19,8 +19,8 @@ bool fs_check_not_cancelled(const FsScanOptions *options, GError **error)
            fs_fail(error, FS_ERROR_SYSTEM, "the import was cancelled; nothing was stored");
 }
 
-/* Appends each FsStoredNode, with its means, to `nodes`, and those that it had to read to `read`.
- */
+/* Appends each FsStoredNode to `nodes`, and those that it had to read to `read`. They have their
+ * means, unless there is haste. */
 static bool gather(const Settling *settling, const GPtrArray *names, GPtrArray *nodes,
                    GPtrArray *read, GError **error)
 {
@@ -36,7 +36,8 @@ static bool gather(const Settling *settling, const GPtrArray *names, GPtrArray *
         }
         g_ptr_array_add(nodes, node);
     }
-    return fs_recall_profiles(settling->shelf, recalls, read->len, false,
+    return settling->options->live.is_hasty ||
+           fs_recall_profiles(settling->shelf, recalls, read->len, false,
                               &settling->options->scoring, error);
 }
 
@@ -49,6 +50,8 @@ static bool settle(size_t index, void *context, GError **error)
     if (!fs_check_not_cancelled(settling->options, error) ||
         !gather(settling, stale.names, nodes, read, error))
         return false;
+    if (settling->options->live.is_hasty && read->len > 0)
+        return fs_partition_write(settling->shelf, stale.partition, nodes, error);
     g_autofree FsNodeRecord **records = g_new(FsNodeRecord *, stale.names->len);
     /* Peers change nothing in a node but its findings. */
     g_autofree bool *was_calm_on_shelf = g_new(bool, stale.names->len);

@@ -189,7 +189,7 @@ static bool prepare_known(Update *update, const FsUpdating *updating, const FsSt
     if (!merge(update, shelf, old, first_read, added, &changes, error))
         return false;
     *samples += changes.samples;
-    if (changes.samples == 0 && !changes.new_unit &&
+    if (changes.samples == 0 && !changes.new_unit && !updating->options->live.scores_unchanged &&
         g_str_equal(update->node->datacenter, old->record->datacenter) &&
         g_str_equal(update->node->cluster, old->record->cluster))
         return true;

@@ -187,6 +187,8 @@ static enum MHD_Result answer_call(Exchange *exchange)
     /* Before the reader opens, or a snapshot from before the load could pass for the loaded one. */
     call->is_loading = fs_library_is_loading(call->library);
     fs_deadline_set(exchange->connection, 0);
+    if (call->live && exchange->route->body == FS_NO_BODY)
+        fs_live_watch(call->live);
     bool is_write = exchange->route->body == FS_SAMPLES_BODY;
     bool done = (!exchange->upload.file || fs_upload_end(&exchange->upload, error)) &&
                 (is_write || fs_reader_open(&call->reader, call->library, error)) &&

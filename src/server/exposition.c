@@ -33,15 +33,15 @@ static void single(GString *out, const char *name, const char *help, double valu
     put(out, name, NULL, value);
 }
 
-static void write_store(GString *out, const FsSnapshot *snapshot)
+static void write_store(GString *out, const FsSnapshot *snapshot, FsLive *live, int64_t newest)
 {
     const FsCatalogue *catalogue = snapshot->catalogue;
     single(out, "nodes", "Nodes in the store.", (double)catalogue->nodes);
     single(out, "stored_series", "Series in the store.",
            (double)catalogue->overview->extent.series);
     single(out, "stored_samples", "Samples in the store.", (double)catalogue->samples);
-    single(out, "data_end_timestamp_seconds", "The end of the last cell that is scored.",
-           (double)catalogue->to);
+    single(out, "data_end_timestamp_seconds", "The end of the newest data.",
+           (double)MAX(catalogue->to, newest));
     declare(
         out, "node_score", "gauge",
         "The score, from 0 to 1, of a node's worst open incident; only for the worst 100 nodes.");
@@ -51,7 +51,7 @@ static void write_store(GString *out, const FsSnapshot *snapshot)
         const FsIncidentEntry *entry = fs_catalogue_incident(catalogue, i);
         const FsIncident *incident = &entry->stored->incident;
         const FsNodeRecord *node = incident->node;
-        if (!fs_incident_is_open(catalogue, entry) || fs_snapshot_muted_by(snapshot, entry) ||
+        if (!fs_incident_is_open(live, catalogue, entry) || fs_snapshot_muted_by(snapshot, entry) ||
             snapshot->markings[i].mark == FS_MARKED_EXPECTED)
             continue;
         open[incident->critical]++;
@@ -66,10 +66,8 @@ static void write_store(GString *out, const FsSnapshot *snapshot)
     put(out, "open_incidents", (const char *[]){"severity", "critical", NULL}, (double)open[true]);
 }
 
-static void write_live(GString *out, FsLive *live)
+static void write_live(GString *out, FsLiveHealth health)
 {
-    FsLiveHealth health = fs_live_health(live);
-    g_free(health.problem);
     single(out, "live_series", "Series that remote write has sent lately.",
            (double)health.received.series);
     single(out, "write_requests_total", "Remote-write requests with samples.",
@@ -82,7 +80,7 @@ static void write_live(GString *out, FsLive *live)
     for (int i = 0; i < FS_REFUSALS; i++)
         put(out, "refused_samples_total", (const char *[]){"reason", fs_refusal_names[i], NULL},
             (double)health.received.refused[i]);
-    single(out, "waiting_samples", "Samples that are on disk, and are yet to be scored.",
+    single(out, "waiting_samples", "Samples that are on disk, and wait for a round to store them.",
            (double)health.waiting);
     single(out, "imports_total", "Batches of live samples that were scored and stored.",
            (double)health.imports);
@@ -91,7 +89,7 @@ static void write_live(GString *out, FsLive *live)
            round(health.import_seconds * 1e3) / 1e3);
     single(out, "followed_servers", "Prometheus servers that are followed.",
            (double)health.servers);
-    single(out, "followed_servers_up", "Those whose last answer was stored.",
+    single(out, "followed_servers_up", "Those whose last answer was taken.",
            (double)health.servers_up);
     single(out, "pull_failures_total", "Rounds of queries that failed.",
            (double)health.failed_pulls);
@@ -139,10 +137,12 @@ bool fs_exposition_write(const FsServerOptions *options, GString *out, GError **
         return false;
     declare(out, "build_info", "gauge", "The version, as a label.");
     put(out, "build_info", (const char *[]){"version", FS_VERSION, NULL}, 1);
-    write_store(out, reader.snapshot);
+    FsLiveHealth health = options->live ? fs_live_health(options->live) : (FsLiveHealth){0};
+    g_free(health.problem);
+    write_store(out, reader.snapshot, options->live, health.newest);
     write_predictions(out, options->agents);
     if (options->live)
-        write_live(out, options->live);
+        write_live(out, health);
     FsNotifierCounts alerts =
         options->notifier ? fs_notifier_counts(options->notifier) : (FsNotifierCounts){0};
     single(out, "alerts_firing", "Alerts that are being sent.", (double)alerts.firing);

@@ -148,6 +148,7 @@ bool fs_library_import(FsLibrary *library, const char *path, FsImported *importe
         reader.snapshot->generation > 0 ? reader.snapshot->catalogue->options : *library->options;
     options.threads = library->options->threads;
     options.cancelled = library->options->cancelled;
+    options.live = library->options->live;
     g_autoptr(FsInput) input = fs_input_open(
         (const char *[]){path, NULL},
         &(FsInputOptions){.zone = options.scoring.zone, .threads = options.threads}, error);

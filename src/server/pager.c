@@ -7,7 +7,6 @@
 
 /* An alert fires for long enough to outlast Alertmanager's wait for its group. */
 enum {
-    OPEN_STEPS = 3,
     SHORTEST_FIRING = FS_MINUTE,
     SHORTEST_FIRING_STEPS = 10,
     RECENT = 30 * FS_MINUTE,
@@ -75,9 +74,14 @@ static int64_t step_of(const FsIncidentEntry *entry)
     return fs_incident_lead(&entry->stored->incident)->step;
 }
 
-bool fs_incident_is_open(const FsCatalogue *catalogue, const FsIncidentEntry *entry)
+bool fs_incident_is_open(FsLive *live, const FsCatalogue *catalogue, const FsIncidentEntry *entry)
 {
-    return catalogue->to - entry->end < OPEN_STEPS * step_of(entry);
+    const FsNodeRecord *node = entry->stored->incident.node;
+    int64_t patience = FS_OPEN_STEPS * step_of(entry);
+    /* The store may be behind for a node that is still sending. */
+    return catalogue->to - entry->end < patience ||
+           (live && node->last + node->step - entry->end < patience &&
+            fs_live_newest(live, node->name) > catalogue->to - patience);
 }
 
 static void fire(const FsPager *pager, const Page *page, int64_t start, bool is_news)
@@ -170,9 +174,9 @@ static GHashTable *matters_of(const FsPager *pager, const FsSnapshot *snapshot, 
         const FsIncidentEntry *entry = fs_catalogue_incident(snapshot->catalogue, i);
         const FsIncident *incident = &entry->stored->incident;
         int64_t id = incident->event ? incident->event : entry->stored->id;
-        bool is_open = fs_incident_is_open(snapshot->catalogue, entry),
+        bool is_open = fs_incident_is_open(pager->options.live, snapshot->catalogue, entry),
              is_known = g_hash_table_contains(pager->pages, &id);
-        bool is_recent = entry->end + OPEN_STEPS * step_of(entry) >= now - RECENT;
+        bool is_recent = entry->end + FS_OPEN_STEPS * step_of(entry) >= now - RECENT;
         if (!(is_recent || (is_open && is_known)) || fs_snapshot_muted_by(snapshot, entry) ||
             snapshot->markings[i].mark == FS_MARKED_EXPECTED)
             continue;
