@@ -1,5 +1,6 @@
 """Remote write into Forestall, VictoriaMetrics and Prometheus, side by side."""
 
+import json
 import os
 import shutil
 import socket
@@ -7,13 +8,18 @@ import subprocess
 import time
 import urllib.request
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 from timing import Word, heading, output, row
 
 STEP = 15
+# By the factors of docs/detection.md, the largest of changes is critical after 700 s.
+CRITICAL_TICKS = 47
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -45,22 +51,22 @@ class Kind:
     finish: Callable[[Server], object]
 
 
-def wait_until_scored(server: Server) -> None:
+def wait_until_stored(server: Server) -> None:
     while server.gauge("forestall_waiting_samples") > 0:
-        time.sleep(0.2)
+        time.sleep(0.5)
 
 
-def forestall(program: Path) -> Kind:
+def forestall(program: Path, *options: str) -> Kind:
     return Kind(
-        lambda data, at: [program, "serve", f"--db={data}/fleet.db", f"--listen={at}"],
+        lambda data, at: [program, "serve", f"--db={data}/fleet.db", f"--listen={at}", *options],
         "/healthz",
-        wait_until_scored,
+        wait_until_stored,
     )
 
 
-def kinds(program: Path) -> dict[str, Kind]:
+def kinds(program: Path, *options: str) -> dict[str, Kind]:
     return {
-        "Forestall, stored and scored": forestall(program),
+        "Forestall, stored and scored": forestall(program, *options),
         "VictoriaMetrics, stored": Kind(
             lambda data, at: [
                 "victoria-metrics",
@@ -108,35 +114,93 @@ def load(build: Path, server: Server, *numbers: int) -> list[Word]:
 
 
 def send(
-    build: Path, kind: Kind, server: Server, series: int, first: int, ticks: int
-) -> tuple[float, float]:
-    """Samples for each CPU second of the server, and the seconds from the last until it is done."""
+    build: Path, kind: Kind, server: Server, series: int, first: int, ticks: int, *more: int
+) -> float:
+    """Returns the samples for each CPU second of the server, until it has stored them all."""
     before = server.cpu_seconds()
-    output(*load(build, server, series, first, STEP, ticks))
-    sent_at = time.monotonic()
+    output(*load(build, server, series, first, STEP, ticks, *more))
     kind.finish(server)
-    return series * ticks / (server.cpu_seconds() - before), time.monotonic() - sent_at
+    return series * ticks / max(server.cpu_seconds() - before, 0.01)
+
+
+def catch_up(build: Path, server: Server, series: int, tick: int) -> int:
+    """Sends the ticks from that one to the present, and returns the next."""
+    while (ticks := (int(time.time()) - tick) // STEP + 1) > 0:
+        output(*load(build, server, series, tick, STEP, ticks))
+        tick += ticks * STEP
+    return tick
+
+
+@contextmanager
+def webhook(series: int) -> Iterator[tuple[str, list[float]]]:
+    """Its URL, and the times at which the last node's alerts came."""
+    times: list[float] = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            alert = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if alert["labels"]["node"].startswith(f"host-{(series - 1) // 10}-"):
+                times.append(time.time())
+            self.send_response(204)
+            self.end_headers()
+
+        def log_message(self, format: str, *arguments: object) -> None:
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", times
+        server.shutdown()
+
+
+def delay(times: list[float], sample: int) -> str | float:
+    return times[0] - sample if times else "no alert"
 
 
 def run(
-    build: Path, scratch: Path, series: int = 100_000, ticks: int = 240, paced: int = 6
+    build: Path, scratch: Path, series: int = 100_000, ticks: int = 240, paced: int = 80
 ) -> None:
-    heading(
-        f"Remote write of {series:,} series: samples a CPU second",
-        *[
-            "Server",
-            f"A backlog of {ticks} of each",
-            f"Then {paced} more as they happen",
-            "Seconds behind the last",
-            "Peak MiB",
-        ],
-    )
-    for name, kind in kinds(build / "forestall").items():
-        with running(kind, scratch / "live") as server:
+    """Each server takes the backlog alone. Then all take ticks as they happen, 5 s apart."""
+    with ExitStack() as stack, ThreadPoolExecutor() as pool:
+        url, alerts = stack.enter_context(webhook(series))
+        all_kinds = kinds(build / "forestall", f"--webhook={url}")
+        start = int(time.time()) // STEP * STEP
+        servers, backlogs, futures = [], [], []
+        for index, kind in enumerate(all_kinds.values()):
+            servers.append(stack.enter_context(running(kind, scratch / f"live-{index}")))
+            first = start + 5 * index - (ticks + 1) * STEP
+            backlogs.append(send(build, kind, servers[-1], series, first, ticks))
+        firsts = [
+            catch_up(build, server, series, start + 5 * index - STEP)
+            for index, server in enumerate(servers)
+        ]
+        for kind, server, first in zip(all_kinds.values(), servers, firsts):
+            fault = first + max(paced - CRITICAL_TICKS - 2, 0) * STEP
+            futures.append(pool.submit(send, build, kind, server, series, first, paced, 0, fault))
+        heading(
+            f"Remote write of {series:,} series: samples a CPU second",
+            *["Server", f"A backlog of {ticks} each", f"Then {paced} as they happen", "Peak MiB"],
+        )
+        for name, server, backlog, future in zip(all_kinds, servers, backlogs, futures):
+            row(name, backlog, future.result(), server.mebibytes("VmHWM"))
+        deciding = firsts[0] + max(paced - 3, CRITICAL_TICKS - 1) * STEP
+    heading("From a sample's time to its alert", "Alerts on", "Seconds", "Samples a CPU second")
+    row("critical", delay(alerts, deciding), futures[0].result())
+    row("warning", *warn(build, scratch, series, ticks, min(paced, 12)))
+    for index in range(len(servers)):
+        shutil.rmtree(scratch / f"live-{index}")
+
+
+def warn(
+    build: Path, scratch: Path, series: int, ticks: int, paced: int
+) -> tuple[str | float, float]:
+    """A warning is due with the first sample of a fault."""
+    with webhook(series) as (url, alerts):
+        kind = forestall(build / "forestall", f"--webhook={url}", "--alert-on=warning")
+        with running(kind, scratch / "warning") as server:
             start = int(time.time()) // STEP * STEP
-            backlog, _ = send(build, kind, server, series, start - ticks * STEP, ticks)
-            now = int(time.time()) // STEP * STEP
-            send(build, kind, server, series, start, (now - start) // STEP + 1)
-            steady, behind = send(build, kind, server, series, now + STEP, paced)
-            row(name, backlog, steady, behind, server.mebibytes("VmHWM"))
-        shutil.rmtree(scratch / "live")
+            send(build, kind, server, series, start - ticks * STEP, ticks)
+            first = catch_up(build, server, series, start)
+            fault = first + max(paced - 3, 0) * STEP
+            rate = send(build, kind, server, series, first, paced, 0, fault)
+        return delay(alerts, fault), rate

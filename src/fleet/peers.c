@@ -346,7 +346,10 @@ void fs_inherit_comparison(FsNodeRecord *node, const FsNodeRecord *earlier)
     for (size_t i = 0, next = 0; i < earlier->findings->len; i++) {
         const FsFinding *old = fs_record_finding(earlier, i);
         if (old->form == FS_LEFT_PEERS) {
-            g_array_append_val(node->findings, *old);
+            FsFinding departure = *old;
+            if (old->unfinished && fs_finding_horizon(old) > earlier->last)
+                departure.reach += node->last - earlier->last;
+            g_array_append_val(node->findings, departure);
             continue;
         }
         /* Both have nearly the same findings, in nearly the same order. */

@@ -10,5 +10,6 @@ enum { FS_MOST_COMPARED = 32768 };
  * replaces what an earlier comparison left. `bands` is new, or NULL. */
 void fs_compare_peers(FsNodeRecord *const *nodes, size_t count, int threads, FsBands *bands);
 
-/* Gives a node that was scored again what the last comparison said of it, until the next. */
+/* Gives a node that was scored again what the last comparison said of it, until the next. A
+ * departure that went on then is taken to go on still. */
 void fs_inherit_comparison(FsNodeRecord *node, const FsNodeRecord *earlier);

@@ -177,5 +177,6 @@ bool fs_gathering_load(FsGathering *gathering, const char *name, GPtrArray *node
     uint64_t repeats = 0;
     bool done = fs_merge_tracks(node, (FsTrack **)tracks->pdata, tracks->len, &repeats, error);
     gathering->repeats += repeats;
+    fs_node_share_times(node);
     return done;
 }

@@ -44,7 +44,8 @@ struct FsRounds {
     FsInboxReader *reader;
     FsInboxPlace read, marked, stored; /* now, at this round's start, and at that of the last */
     bool is_read, has_news;
-    int64_t step; /* of most series */
+    bool had_flood; /* since the last round began */
+    int64_t step;   /* of most series, or 0 while the store has none */
     double arrived_at, stale_since, rests_until, holds_until;
 
     GPtrArray *round; /* its nodes in cluster order, or NULL between rounds */
@@ -191,7 +192,7 @@ static void begin_round(FsRounds *rounds, bool is_whole)
         is_whole ? SIZE_MAX : MAX(SLICE_SERIES, g_hash_table_size(pending->series) / MOST_SLICES);
     rounds->next = 0;
     rounds->marked = rounds->read;
-    rounds->has_news = false;
+    rounds->has_news = rounds->had_flood = false;
     rounds->work = (Work){0};
 }
 
@@ -247,7 +248,7 @@ static bool is_round_due(const FsRounds *rounds, bool is_wanted, double now)
     if (rounds->looking.pending->samples >= ROUND_SAMPLES)
         return true;
     if (rounds->options.interval)
-        return rested >= (double)rounds->options.interval;
+        return rounds->step == 0 || rested >= (double)rounds->options.interval;
     bool has_feed_stopped = now - rounds->arrived_at > MAX(2 * (double)rounds->step, LULL);
     return rested >= MAX(SHORTEST_REST, REST_OVER_WORK * rounds->last_work.seconds) &&
            (is_wanted || has_feed_stopped ||
@@ -289,7 +290,8 @@ bool fs_rounds_turn(FsRounds *rounds, FsTurn *turn, GError **error)
                     g_hash_table_size(pending->series) <= 2 * SLICE_SERIES,
          is_mostly_stale = 4 * vigil->stale->len > pending->nodes->len,
          has_flood = is_flooded(rounds, now) && pending->samples < ROUND_SAMPLES;
-    bool is_wanted = turn->is_watched || is_mostly_stale ||
+    rounds->had_flood |= is_mostly_stale && !rounds->round;
+    bool is_wanted = turn->is_watched || rounds->had_flood ||
                      (is_cheap && vigil->urgent->len + vigil->stale->len > 0);
     turn->has_begun = fs_rounds_is_holding(rounds) ||
                       (!rounds->round && rounds->has_news && !(has_flood && is_mostly_stale) &&

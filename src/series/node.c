@@ -59,6 +59,15 @@ bool fs_node_drop_before(FsNode *node, FsTime time)
     return has_dropped;
 }
 
+void fs_node_share_times(FsNode *node)
+{
+    FsSeries *all = (FsSeries *)node->series->data;
+    for (size_t i = 1; i < node->series->len; i++)
+        if (all[i].count == all[i - 1].count &&
+            memcmp(all[i].times, all[i - 1].times, all[i].count * sizeof(FsTime)) == 0)
+            all[i].times = all[i - 1].times;
+}
+
 bool fs_metric_matches(const char *metric, const char *const *globs)
 {
     g_autofree char *name = g_strndup(metric, strcspn(metric, "{"));

@@ -36,6 +36,9 @@ void *fs_node_keep(FsNode *node, void *allocation);
  * such samples. */
 bool fs_node_drop_before(FsNode *node, FsTime time);
 
+/* Lets neighbouring series with equal times point to the same, which is then stored once. */
+void fs_node_share_times(FsNode *node);
+
 /* The index of the first time at or after `time`; `count` if there is none. */
 static inline size_t fs_series_find(const FsSeries *series, FsTime time)
 {

@@ -77,10 +77,14 @@ static int64_t step_of(const FsIncidentEntry *entry)
 bool fs_incident_is_open(FsLive *live, const FsCatalogue *catalogue, const FsIncidentEntry *entry)
 {
     const FsNodeRecord *node = entry->stored->incident.node;
-    int64_t patience = FS_OPEN_STEPS * step_of(entry);
+    const FsFinding *lead = fs_incident_lead(&entry->stored->incident);
+    /* A divergence ends where the series got to, but its trouble lasts while it stays there. */
+    int64_t end = fs_form_is_divergence(lead->form) ? MAX(entry->end, fs_finding_horizon(lead))
+                                                    : entry->end,
+            patience = FS_OPEN_STEPS * lead->step;
     /* The store may be behind for a node that is still sending. */
-    return catalogue->to - entry->end < patience ||
-           (live && node->last + node->step - entry->end < patience &&
+    return catalogue->to - end < patience ||
+           (live && node->last + node->step - end < patience &&
             fs_live_newest(live, node->name) > catalogue->to - patience);
 }
 

@@ -30,7 +30,7 @@ class Fleet:
         for name in faulty:
             self.cpu[name][FAULT] += 75
 
-    def send(self, server, *parts, only=slice(None)):
+    def write(self, server, *parts, only=slice(None)):
         chosen = slice(parts[0].start, parts[-1].stop)
         times = self.times[chosen].tolist()
         write(
@@ -40,6 +40,9 @@ class Fleet:
                 for name, cpu in list(self.cpu.items())[only]
             ),
         )
+
+    def send(self, server, *parts, **which):
+        self.write(server, *parts, **which)
         settle(server)
 
 
