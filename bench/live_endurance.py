@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from live_speed import STEP, forestall, load, running
+from live_speed import forestall, load, running
 from timing import heading, output, row
 
 
@@ -31,15 +31,22 @@ def kills(build: Path, scratch: Path, times: int = 100, series: int = 100) -> No
 
 
 def soak(
-    build: Path, scratch: Path, series: int = 1_000_000, rounds: int = 6, ticks: int = 10
+    build: Path, scratch: Path, series: int = 1_000_000, ticks: int = 360, step: int = 5
 ) -> None:
-    """Ticks are sent as fast as they are taken. Over all of them, a tenth of the nodes are new."""
-    kind, churn = forestall(build / "forestall"), 10 * rounds * ticks
-    first = int(time.time()) // STEP * STEP - rounds * ticks * STEP
-    heading(f"{series:,} series with churn", "Ticks", "MiB", "Peak MiB", "Seconds to score")
+    """After a backlog that settles the steps, ticks are sent as they happen. Over these, a quarter
+    of the nodes are replaced."""
+    kind, churn, backlog = forestall(build / "forestall"), 4 * ticks, 70
+    first = int(time.time()) // step * step
+    columns = ["Ticks", "Seconds behind", "Series known", "CPU s", "Most MiB since the last row"]
+    heading(f"{series:,} series with churn, {step} s apart", *columns)
     with running(kind, scratch / "soak") as server:
-        for done in range(0, rounds * ticks, ticks):
-            output(*load(build, server, series, first + done * STEP, STEP, ticks, churn))
-            kind.finish(server)
-            memory = [server.mebibytes(field) for field in ("VmRSS", "VmHWM")]
-            row(done + ticks, *memory, server.gauge("forestall_import_duration_seconds"))
+        numbers = series, first - backlog * step, step, backlog + ticks, churn
+        command = list(map(str, load(build, server, *numbers)))
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as sender:
+            for done, line in enumerate(sender.stdout or [], 1 - backlog):
+                if done >= 0 and done % max(ticks // 9, 1) == 0:
+                    known = server.gauge("forestall_live_series")
+                    behind = time.time() - int(line)
+                    row(done, behind, known, server.cpu_seconds(), server.mebibytes("VmHWM"))
+                    # That resets the peak.
+                    Path(f"/proc/{server.pid}/clear_refs").write_text("5")

@@ -68,9 +68,9 @@ def prometheus(folder, *options, history=None, **configuration):
     )
 
 
-def node_exporter(folder):
+def node_exporter(folder, *names):
     address = free_address()
-    collectors = [f"--collector.{name}" for name in ("disable-defaults", "cpu", "meminfo")]
+    collectors = [f"--collector.{name}" for name in ("disable-defaults", *names)]
     listen = f"--web.listen-address={address}"
     return running(folder, address, "/metrics", "prometheus-node-exporter", listen, *collectors)
 

@@ -1,7 +1,10 @@
 """Reads and follows real Prometheus and VictoriaMetrics servers."""
 
 import base64
+import contextlib
 import json
+import os
+import resource
 import ssl
 import subprocess
 import time
@@ -43,6 +46,14 @@ def exporters():
             yield "node_cpu_seconds_total", {**machine, "cpu": cpu, "mode": "idle"}, idle
         yield "node_memory_MemAvailable_bytes", machine, 4e9
         yield "node_memory_MemTotal_bytes", machine, 10e9
+        for device in ("sda", "dm-0"):
+            disk = {**machine, "device": device}
+            yield "node_disk_written_bytes_total", disk, 512
+            yield "node_disk_io_time_seconds_total", disk, 0.125
+        for kind, free in (("ext4", 25), ("xfs", 50), ("tmpfs", 0)):
+            yield "node_filesystem_avail_bytes", {**machine, "fstype": kind}, free
+            yield "node_filesystem_size_bytes", {**machine, "fstype": kind}, 100
+        yield "node_pressure_io_waiting_seconds_total", machine, 0.5
         for device in ("eth0", "eth1", "lo"):
             yield "node_network_receive_bytes_total", {**machine, "device": device}, 100
     kubelet = {"instance": "worker:10250", "job": "kubelet", "namespace": "shop"}
@@ -86,6 +97,8 @@ def levels(rows):
 
 def usual_levels():
     machine = {"cpu_percent": 25, "memory_percent": 60, "network_in_bytes_per_s": 200}
+    machine |= {"disk_written_bytes_per_s": 512, "disk_busy_percent": 12.5}
+    machine |= {"filesystem_percent": 75, "io_pressure_percent": 50}
     return {
         *(("web", f"web-{n}:9100", *level) for n in range(8) for level in machine.items()),
         *((f"shop/{owner}", f"shop/{pod}", "cpu_cores", 0.75) for pod, owner in PODS.items()),
@@ -113,7 +126,7 @@ def test_victoria_metrics_gives_the_same(pull, tmp_path):
 
 def test_scan_needs_no_options_and_says_how_much_there_is(forestall, prometheus):
     result = forestall("scan", prometheus, "--to", iso(END), "--format", "json")
-    assert "has 31 series" in result.stderr and "step of 1 min" in result.stderr
+    assert "has 63 series" in result.stderr and "step of 1 min" in result.stderr
     assert len(json.loads(result.stdout)["nodes"]) == 15
 
 
@@ -256,7 +269,8 @@ def test_serve_refuses_an_end_that_it_would_not_keep_to(forestall, prometheus):
 
 def test_a_real_machine_is_both_pulled_and_pushed(forestall, pull, tmp_path):
     pushed = tmp_path / "pushed.db"
-    with stack.node_exporter(tmp_path) as exporter, serving("--db", pushed) as server:
+    collectors = "cpu", "meminfo", "diskstats", "filesystem", "pressure"
+    with stack.node_exporter(tmp_path, *collectors) as exporter, serving("--db", pushed) as server:
         machine = exporter.removeprefix("http://")
         job = {"job_name": "node", "scrape_interval": "1s"}
         sink = {"url": f"http://{server.url.netloc}/api/v1/write"}
@@ -270,6 +284,36 @@ def test_a_real_machine_is_both_pulled_and_pushed(forestall, pull, tmp_path):
         assert server.get("fleet")["live"]["refused"] == 0
     assert {(row["cluster"], row["node"]) for row in pulled} == {("node", machine)}
     assert {"cpu_percent", "memory_percent"} <= {row["metric"] for row in pulled}
-    assert all(0 <= row["value"] <= 100 for row in pulled)
+    assert all(0 <= row["value"] <= 100 for row in pulled if row["metric"] == "cpu_percent")
     names = {(row["cluster"], row["node"], row["metric"]) for row in exported(forestall, pushed)}
     assert ("node", machine, 'node_cpu_seconds_total{cpu="0",mode="idle"}') in names
+
+
+@contextlib.contextmanager
+def leaking_files(count):
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))
+    files = [os.open(os.devnull, os.O_RDONLY) for _ in range(min(count, limit - 200))]
+    yield
+    for file in files:
+        os.close(file)
+
+
+def test_a_real_leak_reaches_alertmanager_and_resolves(tmp_path):
+    with contextlib.ExitStack() as all_of:
+        exporter = all_of.enter_context(stack.node_exporter(tmp_path, "filefd"))
+        targets = [{"targets": [exporter.removeprefix("http://")]}]
+        job = {"job_name": "node", "scrape_interval": "1s", "static_configs": targets}
+        url = all_of.enter_context(stack.prometheus(tmp_path, scrape_configs=[job]))
+        manager = all_of.enter_context(stack.alertmanager(tmp_path))
+        eventually(lambda: b"instance" in stack.fetch(url + "/api/v1/query?query=up")[1])
+        # Other tests open a few hundred files, which the rounding hides.
+        query = "open_files=round(node_filefd_allocated - scalar(min_over_time("
+        query += "node_filefd_allocated[1h])), 5000)"
+        options = ["--query", query, "--step", "1s", "--from", "1m", "--alert-on", "warning"]
+        server = all_of.enter_context(serving(url, *options, "--alertmanager", manager))
+        eventually(lambda: metrics(server)["stored_samples"] > 33, seconds=60)
+        with leaking_files(15000):
+            [alert] = eventually(lambda: stack.firing(manager))
+        assert "open_files jumped" in alert["annotations"]["summary"]
+        eventually(lambda: not stack.firing(manager))

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from conftest import PROGRAM
+from remote_write import exported, metrics
 from serving import serving
+from stack import eventually, listening
 from stores import DATA, FORMAT_1, TINY, entries, files, format_of, with_room
 
 EXPORTS = {1: "9d15cb82de44225b", 2: "627ef7928a4b5127"}
@@ -50,6 +52,21 @@ def test_it_opens_whole(forestall, db, number):
         later = f"{header}\n2026-03-01T00:00:00Z{last[20:]}\n"
         assert server.upload("later.csv", later)["samples"] == 1
         assert server.get("incidents/1")["incident"]["mark"] == "expected"
+
+
+def test_a_killed_servers_inbox_alerts_and_bookmark_open_whole(forestall, db):
+    shutil.copy(DATA / "format-2-live.db", db)
+    shutil.copytree(DATA / "format-2-live.db-inbox", f"{db}-inbox")
+    with listening(lambda request: (200, b"ok")) as hook:
+        with serving("--db", db, "--webhook", hook.url) as server:
+            assert metrics(server)["alerts_firing"] == 1
+            server.mark(server.incidents()[0], "expected")
+            [message] = eventually(lambda: hook.requests)
+    assert json.loads(message.body)["text"].startswith("Resolved: web-0: cpu jumped")
+    rows = exported(forestall, db)
+    assert len(rows) == 1216
+    assert {row["value"] for row in rows if row["timestamp"] == 1799082270} == {95.5, 0.25}
+    assert any(key.startswith("pull/") for key in entries(db))
 
 
 def test_an_upgrade_keeps_the_settings(forestall, db):
