@@ -54,7 +54,7 @@ paths:
                     required: [series, waiting, over_cap, refused]
                     properties:
                       series: {type: integer, description: Those that remote write has sent lately}
-                      waiting: {type: integer, description: Samples that are on disk and yet to be scored}
+                      waiting: {type: integer, description: Samples that are on disk and wait for a round to store them}
                       over_cap: {type: integer, description: Samples of series beyond --max-series}
                       refused: {type: integer, description: Samples that were invalid or untimely}
                       problem: {type: string, description: "What holds samples up, if anything"}
