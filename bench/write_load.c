@@ -91,6 +91,7 @@ int main(int argc, char **argv)
                 post(http, argv[1], message);
         }
         printf("%" G_GINT64_FORMAT "\n", time);
+        fflush(stdout);
     }
     return 0;
 }
