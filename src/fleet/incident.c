@@ -16,6 +16,16 @@ bool fs_is_sustained(int64_t cells, int64_t step)
     return cells >= CRITICAL_CELLS && cells * step >= CRITICAL_SECONDS;
 }
 
+bool fs_incident_is_open_at(const FsIncident *incident, int64_t data_end)
+{
+    const FsFinding *lead = fs_incident_lead(incident);
+    int64_t end = incident->end + lead->step;
+    /* A divergence ends where the series got to, but its trouble lasts while it stays there. */
+    if (fs_form_is_divergence(lead->form))
+        end = MAX(end, fs_finding_horizon(lead));
+    return data_end - end < FS_OPEN_STEPS * lead->step;
+}
+
 const char *fs_pattern_name(FsPattern pattern)
 {
     static const char *const names[] = {"spike", "trend", "periodic", "divergent", "silent"};

@@ -41,6 +41,9 @@ static inline double fs_incident_weight(const FsIncident *incident)
 /* Whether so long a time away can be critical. */
 bool fs_is_sustained(int64_t cells, int64_t step);
 
+/* Whether it goes on, in data that ends at that second. */
+bool fs_incident_is_open_at(const FsIncident *incident, int64_t data_end);
+
 const char *fs_pattern_name(FsPattern pattern);
 
 /* An array of FsIncident that frees what they own. */

@@ -6,15 +6,19 @@
  * late. */
 enum { OVERLAP_SECONDS = 120, SECONDS_BETWEEN_SURVEYS = FS_HOUR };
 
+/* What goes through the inbox is in memory whole, so an outage is caught up with in windows. */
+enum { WINDOW_SAMPLES = 8000000, SHORTEST_WINDOW = 10 * FS_MINUTE, WINDOW_GROWTH = 4 };
+
 #define WAIT_FOR_SCRAPE 0.5
 
 struct FsFollower {
     const FsScanOptions *scan;
-    FsShelf *shelf;
+    FsPlaces places;
     FsNamer *namer;
     FsPull *pull;
     char *key;
     int64_t from, surveyed;
+    int64_t window; /* seconds */
     bool is_known;
     FsBookmark bookmark, fetched;
     FsRegistry taken;
@@ -44,14 +48,16 @@ static char *key_of(const char *url, const FsPullOptions *options)
 }
 
 FsFollower *fs_follower_new(const char *url, const FsPullOptions *options,
-                            const FsScanOptions *scan, int64_t from, FsShelf *shelf)
+                            const FsScanOptions *scan, int64_t from, FsShelf *shelf,
+                            FsPending *pending)
 {
     FsFollower *follower = g_new(FsFollower, 1);
     *follower = (FsFollower){scan,
-                             shelf,
-                             fs_namer_new(&options->labels, fs_find_stored_place, shelf),
+                             {shelf, pending},
+                             fs_namer_new(&options->labels, fs_find_place, &follower->places),
                              .key = key_of(url, options),
                              .from = from,
+                             .window = SHORTEST_WINDOW,
                              .taken = fs_registry_new()};
     follower->pull = fs_pull_new(url, options, follower->namer);
     bool found = false;
@@ -105,9 +111,10 @@ FsGathering *fs_follower_fetch(FsFollower *follower, int64_t now, FsProgress *pr
     if (is_first && !fs_pull_announce(follower->pull, plan, now, error))
         return NULL;
     follower->surveyed = is_first ? now : follower->surveyed;
-    follower->fetched = (FsBookmark){plan.step, plan.scrape, now - now % plan.step};
+    int64_t to = progress ? now : MIN(now, known.last + MAX(follower->window, plan.step));
+    follower->fetched = (FsBookmark){plan.step, plan.scrape, to - to % plan.step};
     g_autoptr(FsGathering) gathering = fs_gathering_new();
-    return fs_pull_fetch(follower->pull, plan, now, gathering, progress, error)
+    return fs_pull_fetch(follower->pull, plan, to, gathering, progress, error)
                ? g_steal_pointer(&gathering)
                : NULL;
 }
@@ -117,7 +124,7 @@ bool fs_follower_store(FsFollower *follower, FsGathering *gathering, FsProgress 
 {
     FsScanOptions options = *follower->scan;
     options.progress = progress;
-    if (!fs_intake(follower->shelf, gathering, &options, follower->key, pass_bookmark,
+    if (!fs_intake(follower->places.shelf, gathering, &options, follower->key, pass_bookmark,
                    &follower->fetched, error))
         return false;
     follower->bookmark = follower->fetched;
@@ -128,6 +135,10 @@ bool fs_follower_store(FsFollower *follower, FsGathering *gathering, FsProgress 
 bool fs_follower_pass_on(FsFollower *follower, FsGathering *gathering, FsReceiver *receiver,
                          uint64_t stored, GError **error)
 {
+    int64_t seconds = follower->fetched.last - follower->bookmark.last,
+            samples = (int64_t)fs_gathering_totals(gathering).samples;
+    follower->window = MAX(MIN(WINDOW_GROWTH * seconds, seconds * WINDOW_SAMPLES / (samples + 1)),
+                           SHORTEST_WINDOW);
     g_autoptr(FsInput) input = fs_input_of(gathering);
     if (!fs_receiver_take_pulled(receiver, input, &follower->taken, stored, error))
         return false;

@@ -14,7 +14,8 @@ typedef struct {
 
 /* A store that has not followed this server reads it from that second. The rest outlive it. */
 FsFollower *fs_follower_new(const char *url, const FsPullOptions *options,
-                            const FsScanOptions *scan, int64_t from, FsShelf *shelf);
+                            const FsScanOptions *scan, int64_t from, FsShelf *shelf,
+                            FsPending *pending);
 void fs_follower_free(FsFollower *follower);
 
 const char *fs_follower_origin(const FsFollower *follower);
@@ -25,7 +26,8 @@ bool fs_follower_is_known(const FsFollower *follower);
 /* The time, in seconds, from which it has something to ask for. */
 double fs_follower_due(const FsFollower *follower);
 
-/* Asks for all that the store lacks, for one of the next two to take. */
+/* Asks for what the store lacks, for one of the next two to take: all of it with `progress`, and
+ * else as much as suits the inbox. */
 FsGathering *fs_follower_fetch(FsFollower *follower, int64_t now, FsProgress *progress,
                                GError **error);
 bool fs_follower_store(FsFollower *follower, FsGathering *gathering, FsProgress *progress,

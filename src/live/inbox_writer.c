@@ -24,7 +24,8 @@ enum {
 struct FsInboxWriter {
     char *folder;
     int lock, file;
-    atomic_bool is_broken; /* what is in the segment is not known for sure */
+    atomic_bool is_broken;         /* what is in the segment is not known for sure */
+    _Atomic int64_t waiting_bytes; /* in all segments */
     int64_t segment, opened, size, name_bytes;
     uint32_t series;
 
@@ -77,14 +78,20 @@ FsInboxWriter *fs_inbox_writer_open(const char *folder, int64_t last_segment, GE
     return writer;
 }
 
-void fs_inbox_trim(const FsInboxWriter *writer, int64_t segment)
+void fs_inbox_trim(FsInboxWriter *writer, int64_t segment)
 {
     g_autoptr(GArray) segments = fs_inbox_segments(writer->folder);
-    for (size_t i = 0; i < segments->len && g_array_index(segments, int64_t, i) < segment; i++) {
+    int64_t bytes = 0;
+    for (size_t i = 0; i < segments->len; i++) {
         g_autofree char *path =
             fs_inbox_segment_path(writer->folder, g_array_index(segments, int64_t, i));
-        unlink(path);
+        struct stat status;
+        if (g_array_index(segments, int64_t, i) < segment)
+            unlink(path);
+        else if (stat(path, &status) == 0)
+            bytes += status.st_size;
     }
+    writer->waiting_bytes = bytes;
 }
 
 void fs_inbox_writer_close(FsInboxWriter *writer, bool is_spent)
@@ -122,7 +129,7 @@ bool fs_inbox_begin(FsInboxWriter *writer, bool *is_new, GError **error)
     struct statvfs disk;
     if (fstatvfs(writer->lock, &disk) == 0 &&
         disk.f_bavail * disk.f_frsize <
-            MIN(SPARE_BYTES + (uint64_t)writer->size, disk.f_blocks * disk.f_frsize / 8))
+            MIN(SPARE_BYTES + (uint64_t)writer->waiting_bytes, disk.f_blocks * disk.f_frsize / 8))
         return fs_fail(error, FS_ERROR_SYSTEM, "the disk of %s is nearly full", writer->folder);
     /* Each segment names its series again, so a new one drops those that are gone. */
     *is_new = writer->file < 0 || writer->is_broken ||
@@ -173,6 +180,7 @@ int fs_inbox_end(FsInboxWriter *writer, GError **error)
                    ? fcntl(writer->file, F_DUPFD_CLOEXEC, 0)
                    : -1;
     writer->size += record->len;
+    writer->waiting_bytes += record->len;
     if (file < 0)
         writer->is_broken = !fail(writer->folder, error);
     return file;

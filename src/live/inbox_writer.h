@@ -26,4 +26,4 @@ int fs_inbox_end(FsInboxWriter *writer, GError **error);
 bool fs_inbox_sync(FsInboxWriter *writer, int file, GError **error);
 
 /* Removes the segments before that one. Any thread may call this. */
-void fs_inbox_trim(const FsInboxWriter *writer, int64_t segment);
+void fs_inbox_trim(FsInboxWriter *writer, int64_t segment);

@@ -54,7 +54,9 @@ bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *n
     FsGathering *gathering = fs_gathering_new();
     g_autofree FsTime *before = g_new(FsTime, count);
     for (size_t i = 0; i < count; i++) {
-        fs_pending_gather(pending, nodes[i], gathering);
+        /* One that has sent nothing since needs only the ranking, which any node brings about. */
+        if (nodes[i]->is_fresh || !options->live.is_hasty || i == 0)
+            fs_pending_gather(pending, nodes[i], gathering);
         before[i] = atomic_exchange(&nodes[i]->stored, nodes[i]->newest);
     }
     bool done = import_pending(shelf, gathering, options, error) && shelf->to->commit(shelf, error);
@@ -156,9 +158,12 @@ bool fs_intake_prepare(FsShelf *shelf, const FsScanOptions *options, FsInboxPlac
                                         shelf->to->commit(shelf, error)));
 }
 
-bool fs_find_stored_place(const char *name, char **datacenter, char **cluster, void *context)
+bool fs_find_place(const char *name, char **datacenter, char **cluster, void *context)
 {
-    FsShelf *shelf = context;
+    const FsPlaces *places = context;
+    if (fs_pending_place(places->pending, name, datacenter, cluster))
+        return true;
+    FsShelf *shelf = places->shelf;
     g_autoptr(FsStoredNode) node = NULL;
     if (!abandon(shelf, shelf->to->begin(shelf, false, NULL) &&
                             fs_stored_node_find(shelf, name, &node, NULL)) ||

@@ -35,5 +35,10 @@ bool fs_intake(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *opti
 bool fs_bookmark_read(FsShelf *shelf, const char *key, FsPass pass, void *bookmark, bool *found,
                       GError **error);
 
-/* An FsPlaceFinder for a shelf that is in no transaction. */
-bool fs_find_stored_place(const char *node, char **datacenter, char **cluster, void *shelf);
+typedef struct {
+    FsShelf *shelf; /* in no transaction */
+    FsPending *pending;
+} FsPlaces;
+
+/* An FsPlaceFinder over those. */
+bool fs_find_place(const char *node, char **datacenter, char **cluster, void *places);

@@ -64,11 +64,12 @@ static double wall_seconds(void)
 FsLive *fs_live_new(const FsLiveOptions *options)
 {
     FsLive *live = g_new(FsLive, 1);
+    FsPending *pending = fs_pending_new();
     size_t count = 1 + (options->urls ? g_strv_length((char **)options->urls) : 0);
     *live = (FsLive){*options,
                      *options->pull,
-                     fs_receiver_new(&options->receiving),
-                     fs_pending_new(),
+                     fs_receiver_new(&options->receiving, pending),
+                     pending,
                      NULL,
                      count,
                      g_new0(Feed, count),
@@ -269,7 +270,7 @@ bool fs_live_load(FsLive *live, GError **error)
         if (i == 0)
             continue;
         feed->follower = fs_follower_new(live->options.urls[i - 1], &live->pull, receiving->scan,
-                                         live->options.from, feed->shelf);
+                                         live->options.from, feed->shelf, live->pending);
         if (!load_history(feed, progress, error))
             return false;
     }

@@ -15,13 +15,15 @@ enum {
     CALM_SECONDS = 8 * FS_MINUTE,
     NODES_IN_PHASE = 256,
     BATCH_SERIES = 5 * FS_MOST_LANES,
-    /* A sender's shards lag one another. */
-    SHARD_LAG = 15,
+    /* A sender's shards lag one another, and so do several senders. */
+    LEAST_LAG = 15,
+    MOST_LAG = 10 * FS_MINUTE,
 };
 
 typedef struct {
     char *metric; /* as in FsPendingSeries */
     double origin;
+    FsTime seen; /* its last sample at the last look */
     int32_t step;
     float last;
     bool is_counter;
@@ -30,11 +32,13 @@ typedef struct {
 typedef struct {
     FsEpisode episode;
     int64_t stored_start;
+    int64_t stored_return; /* its last time away, if it was back when stored */
     float stored_evidence;
 } Trouble;
 
 struct FsLookout {
-    int64_t step, longest_step;
+    int64_t step;
+    int64_t lag; /* seconds that a cell waits for a series which is behind the others */
     int64_t place, due, stored;
     uint8_t *state; /* NULL while the node is young or silent */
     size_t state_size;
@@ -80,7 +84,7 @@ bool fs_lookout_is_due(const FsLookout *lookout, int64_t newest)
 
 int64_t fs_lookout_place(const FsLookout *lookout)
 {
-    return lookout->place - fs_floor_mod(lookout->place, lookout->longest_step);
+    return lookout->place;
 }
 
 static bool agrees_with(const FsLookout *lookout, const FsNodeRecord *record)
@@ -104,13 +108,15 @@ static void open_troubles(FsLookout *lookout)
 static FsLookout *lookout_new(const FsGridCursor *cursors, size_t count, int64_t stored)
 {
     FsLookout *lookout = g_malloc(sizeof *lookout + count * sizeof(Lane));
-    *lookout = (FsLookout){.step = INT64_MAX, .stored = stored, .count = count};
+    *lookout = (FsLookout){.step = INT64_MAX, .lag = LEAST_LAG, .stored = stored, .count = count};
     for (size_t i = 0; i < count; i++) {
-        lookout->lanes[i] =
-            (Lane){g_ref_string_new_intern(cursors[i].series->metric), cursors[i].origin,
-                   (int32_t)MIN(cursors[i].step, INT32_MAX), NAN, cursors[i].is_counter};
+        lookout->lanes[i] = (Lane){g_ref_string_new_intern(cursors[i].series->metric),
+                                   cursors[i].origin,
+                                   INT64_MAX,
+                                   (int32_t)MIN(cursors[i].step, INT32_MAX),
+                                   NAN,
+                                   cursors[i].is_counter};
         lookout->step = MIN(lookout->step, cursors[i].step);
-        lookout->longest_step = MAX(lookout->longest_step, cursors[i].step);
     }
     lookout->silence.step = lookout->step;
     open_troubles(lookout);
@@ -189,18 +195,32 @@ static void go_on(const FsLooking *looking, Look *look)
     open_troubles(lookout);
 }
 
+static void learn_lag(const Look *look)
+{
+    FsLookout *lookout = look->node->lookout;
+    for (size_t i = 0; i < lookout->count; i++) {
+        const FsSeries *series = look->cursors[i].series;
+        Lane *lane = &lookout->lanes[i];
+        if (series->count == 0)
+            continue;
+        FsTime last = series->times[series->count - 1];
+        int64_t behind = fs_time_seconds(look->node->newest - last);
+        if (last > lane->seen && behind <= MOST_LAG &&
+            series->times[fs_series_find(series, lane->seen + 1)] <
+                fs_time_of(look->from - fs_floor_mod(look->from, lane->step)))
+            lookout->lag = MAX(lookout->lag, behind + LEAST_LAG);
+        lane->seen = last;
+    }
+}
+
 /* The start of the first cell that may yet get a sample. */
 static int64_t first_open_cell(const Look *look)
 {
     const FsLookout *lookout = look->node->lookout;
     int64_t newest = fs_time_seconds(look->node->newest), slowest = newest;
-    for (const FsGridCursor *cursor = look->cursors; cursor < look->cursors + lookout->count;
-         cursor++) {
-        const FsSeries *series = cursor->series;
-        int64_t last =
-            series->count ? fs_time_seconds(series->times[series->count - 1]) : INT64_MIN;
-        if (cursor->step == lookout->step && last >= newest - SHARD_LAG)
-            slowest = MIN(slowest, last + lookout->step);
+    for (const Lane *lane = lookout->lanes; lane < lookout->lanes + lookout->count; lane++) {
+        int64_t next = fs_time_seconds(lane->seen) + lane->step;
+        slowest = next >= newest - lookout->lag ? MIN(slowest, next) : slowest;
     }
     return MAX(slowest - fs_floor_mod(slowest, lookout->step), look->from);
 }
@@ -275,7 +295,8 @@ static void weigh_troubles(FsLookout *lookout, const GArray *ended, bool wants_w
         is_any_open |= episode->open;
         if (episode->open && could_alert(&episode->finding, wants_warnings))
             lookout->growth =
-                fmaxf(lookout->growth, trouble->stored_start == episode->finding.start
+                fmaxf(lookout->growth, trouble->stored_start == episode->finding.start &&
+                                               episode->last_away <= trouble->stored_return
                                            ? evidence_of(episode) / trouble->stored_evidence
                                            : INFINITY);
     }
@@ -338,6 +359,7 @@ bool fs_look_at(FsLooking *looking, FsPendingNode *node, GError **error)
         look_clear(&look);
         return false;
     }
+    learn_lag(&look);
     look.to = first_open_cell(&look);
     for (FsGridCursor *cursor = look.cursors; cursor < look.cursors + node->lookout->count;
          cursor++)
@@ -398,6 +420,8 @@ void fs_lookout_note_stored(FsLookout *lookout, const FsNodeRecord *record)
     for (size_t i = 0; lookout->troubles && i < lookout->count; i++) {
         Trouble *trouble = &lookout->troubles[i];
         trouble->stored_start = trouble->episode.finding.start;
+        trouble->stored_return =
+            trouble->episode.cells_since_away ? trouble->episode.last_away : INT64_MAX;
         trouble->stored_evidence = evidence_of(&trouble->episode);
     }
 }

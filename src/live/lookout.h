@@ -41,7 +41,7 @@ int64_t fs_lookout_place(const FsLookout *lookout);
 bool fs_lookout_miss(FsLookout *lookout, int64_t seconds);
 
 /* By what factor trouble that could alert has grown since the node was stored: infinite if it is
- * new, and 0 if there is none. */
+ * new or has come back, and 0 if there is none. */
 float fs_lookout_growth(const FsLookout *lookout);
 
 /* Whether something is open, however slight. */

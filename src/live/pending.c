@@ -1,6 +1,6 @@
 #include "live/pending.h"
 
-enum { LEAST_GROWTH = 8 };
+enum { LEAST_GROWTH = 8, KEPT_BEFORE = 2, MOST_ROOM_KEPT = 512 };
 
 static guint hash_series(const void *key)
 {
@@ -68,16 +68,16 @@ static FsPendingNode *node_named(FsPending *pending, FsSeriesName name)
                                 .series = g_ptr_array_new(),
                                 .arrival = pending->arrivals++};
         g_ptr_array_add(pending->nodes, node);
-        pthread_mutex_lock(&pending->naming);
-        g_hash_table_insert(pending->by_name, node->name, node);
-        pthread_mutex_unlock(&pending->naming);
     }
-    if (!node->cluster || (!*node->datacenter && !*node->cluster)) {
-        g_clear_pointer(&node->datacenter, g_ref_string_release);
-        g_clear_pointer(&node->cluster, g_ref_string_release);
-        node->datacenter = g_ref_string_new_intern(name.datacenter);
-        node->cluster = g_ref_string_new_intern(name.cluster);
-    }
+    if (node->cluster && (*node->datacenter || *node->cluster))
+        return node;
+    pthread_mutex_lock(&pending->naming);
+    g_hash_table_insert(pending->by_name, node->name, node);
+    g_clear_pointer(&node->datacenter, g_ref_string_release);
+    g_clear_pointer(&node->cluster, g_ref_string_release);
+    node->datacenter = g_ref_string_new_intern(name.datacenter);
+    node->cluster = g_ref_string_new_intern(name.cluster);
+    pthread_mutex_unlock(&pending->naming);
     return node;
 }
 
@@ -196,10 +196,18 @@ void fs_pending_release(FsPending *pending, FsPendingNode *node, int64_t from)
         FsPendingSeries *series = node->series->pdata[i];
         FsSeries view = view_of(pending, series);
         size_t before = fs_series_find(&view, fs_time_of(from));
-        if (before <= 1)
+        if (before <= KEPT_BEFORE)
             continue;
-        pending->samples -= before - 1;
-        move(series, (uint32_t)before - 1);
+        uint32_t first = (uint32_t)before - KEPT_BEFORE;
+        pending->samples -= first;
+        if (series->room > MIN(2 * series->count + LEAST_GROWTH, MOST_ROOM_KEPT)) {
+            move(series, first);
+            continue;
+        }
+        /* The next round's samples need about as much, and freeing it would shred the heap. */
+        series->count -= first;
+        memmove(series->times, series->times + first, series->count * sizeof(FsTime));
+        memmove(values_of(series), values_of(series) + first, series->count * sizeof(double));
     }
 }
 
@@ -208,7 +216,8 @@ static void forget_series(FsPending *pending, FsPendingNode *node, int64_t segme
     guint kept = 0;
     for (size_t i = 0; i < node->series->len; i++) {
         FsPendingSeries *series = node->series->pdata[i];
-        if (series->segment >= segment) {
+        if (series->segment >= segment ||
+            (node->lookout && series->newest > pending->newest - fs_time_of(FS_HOUR))) {
             node->series->pdata[kept++] = series;
         } else {
             pending->samples -= series->count;
@@ -244,4 +253,16 @@ int64_t fs_pending_newest(FsPending *pending, const char *name, bool *is_stored)
     *is_stored = !node || newest <= node->stored;
     pthread_mutex_unlock(&pending->naming);
     return newest < 0 ? INT64_MIN : fs_time_seconds(newest);
+}
+
+bool fs_pending_place(FsPending *pending, const char *name, char **datacenter, char **cluster)
+{
+    pthread_mutex_lock(&pending->naming);
+    const FsPendingNode *node = g_hash_table_lookup(pending->by_name, name);
+    if (node) {
+        *datacenter = g_strdup(node->datacenter);
+        *cluster = g_strdup(node->cluster);
+    }
+    pthread_mutex_unlock(&pending->naming);
+    return node;
 }

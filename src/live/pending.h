@@ -1,5 +1,5 @@
 /* The samples that were read from the inbox and are not yet through a round, by node. For one
- * thread, but for fs_pending_newest. */
+ * thread, but for the last two functions. */
 #pragma once
 
 #include <pthread.h>
@@ -39,7 +39,7 @@ struct FsPendingNode {
 typedef struct {
     GPtrArray *nodes; /* of FsPendingNode, as they arrived */
     GHashTable *by_name, *series;
-    pthread_mutex_t naming; /* over `by_name` */
+    pthread_mutex_t naming; /* over `by_name`, and the nodes' places */
     GDestroyNotify free_lookout;
     uint64_t samples;
     size_t arrivals;
@@ -92,12 +92,16 @@ FsNode *fs_pending_view(FsPending *pending, FsPendingNode *node);
 /* Adds a copy of the node's samples. */
 void fs_pending_gather(FsPending *pending, FsPendingNode *node, FsGathering *gathering);
 
-/* The node is through a round. Each series keeps its samples from that second on, and the one
- * before them. */
+/* The node is through a round. Each series keeps its samples from that second on, and two before
+ * them: that of a longer cell which is still open, and what a counter rose from. */
 void fs_pending_release(FsPending *pending, FsPendingNode *node, int64_t from);
 
-/* Drops the series that were last named before that segment. */
+/* Drops the series that were last named before that segment. Those with a lookout stay for an hour
+ * at least, by when a silence has shown how grave it is. */
 void fs_pending_forget(FsPending *pending, int64_t segment);
 
 /* The second of a node's last sample, or INT64_MIN. `is_stored` says whether the store has it. */
 int64_t fs_pending_newest(FsPending *pending, const char *name, bool *is_stored);
+
+/* Whether it has that node. Release the texts with g_free. */
+bool fs_pending_place(FsPending *pending, const char *name, char **datacenter, char **cluster);

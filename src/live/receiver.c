@@ -9,8 +9,8 @@
 
 enum { FURTHEST_AHEAD = 10 * FS_MINUTE, MOST_WAITING = 400000000, PREFETCHED = 8 };
 
-/* Of a pull: what goes into one record, and the last points of a series that may come again. */
-enum { PULLED_BYTES = 4 << 20, REMEMBERED_POINTS = 128 };
+/* The last points of a series in a pull, which may come again. */
+enum { REMEMBERED_POINTS = 128 };
 
 /* Numbers in the registry. */
 #define UNWANTED UINT32_MAX
@@ -22,7 +22,7 @@ struct FsReceiver {
     FsReceiverOptions options;
     uint64_t seed;
     pthread_mutex_t lock; /* over the rest */
-    FsShelf *shelf;
+    FsPlaces places;
     FsInboxWriter *writer;
     FsNamer *namer;
     FsRegistry current, earlier; /* the series of this segment, and of the one before */
@@ -31,12 +31,13 @@ struct FsReceiver {
     FsReceived counts;
 };
 
-FsReceiver *fs_receiver_new(const FsReceiverOptions *options)
+FsReceiver *fs_receiver_new(const FsReceiverOptions *options, FsPending *pending)
 {
     FsReceiver *receiver = g_new(FsReceiver, 1);
     *receiver = (FsReceiver){*options,
                              (uint64_t)g_random_int() << 32 | g_random_int(),
                              PTHREAD_MUTEX_INITIALIZER,
+                             {NULL, pending},
                              .current = fs_registry_new(),
                              .earlier = fs_registry_new(),
                              .pulled = fs_registry_new()};
@@ -48,15 +49,15 @@ static bool open_inbox(FsReceiver *receiver, GError **error)
     const FsReceiverOptions *options = &receiver->options;
     if (receiver->writer)
         return true;
-    if (!receiver->shelf &&
-        !(receiver->shelf = fs_shelf_open(options->store, FS_SHELF_REOPEN, error)))
+    if (!receiver->places.shelf &&
+        !(receiver->places.shelf = fs_shelf_open(options->store, FS_SHELF_REOPEN, error)))
         return false;
     FsInboxPlace place;
     g_autofree char *folder = fs_inbox_folder(options->store);
-    if (!fs_intake_prepare(receiver->shelf, options->scan, &place, error) ||
+    if (!fs_intake_prepare(receiver->places.shelf, options->scan, &place, error) ||
         !(receiver->writer = fs_inbox_writer_open(folder, place.segment, error)))
         return false;
-    receiver->namer = fs_namer_new(options->labels, fs_find_stored_place, receiver->shelf);
+    receiver->namer = fs_namer_new(options->labels, fs_find_place, &receiver->places);
     return true;
 }
 
@@ -76,7 +77,7 @@ void fs_receiver_free(FsReceiver *receiver, bool is_spent)
         return;
     fs_inbox_writer_close(receiver->writer, is_spent);
     fs_namer_free(receiver->namer);
-    fs_shelf_close(receiver->shelf);
+    fs_shelf_close(receiver->places.shelf);
     fs_registry_clear(&receiver->current);
     fs_registry_clear(&receiver->earlier);
     fs_registry_clear(&receiver->pulled);
@@ -292,34 +293,25 @@ static void add_pulled(FsReceiver *receiver, Pulling *pulling, const FsNode *nod
     }
 }
 
-static bool write_pulled(FsReceiver *receiver, Pulling *pulling, const GPtrArray *nodes,
-                         uint64_t stored, GError **error)
-{
-    pthread_mutex_lock(&receiver->lock);
-    bool has_begun = begin_record(receiver, stored, error);
-    pulling->samples = 0;
-    for (size_t i = 0; has_begun && i < nodes->len; i++)
-        add_pulled(receiver, pulling, nodes->pdata[i]);
-    int file = has_begun ? fs_inbox_end(receiver->writer, error) : -1;
-    receiver->counts.written += file < 0 ? 0 : pulling->samples;
-    pthread_mutex_unlock(&receiver->lock);
-    return file >= 0 && fs_inbox_sync(receiver->writer, file, error);
-}
-
+/* It is one record, so that no node is seen to be ahead of the others. */
 bool fs_receiver_take_pulled(FsReceiver *receiver, FsInput *input, FsRegistry *taken,
                              uint64_t stored, GError **error)
 {
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func((GDestroyNotify)fs_node_free);
+    for (size_t i = 0; i < fs_input_count(input); i++)
+        if (!fs_input_load(input, i, nodes, error))
+            return false;
+    if (nodes->len == 0)
+        return true;
     Pulling pulling = {taken, fs_registry_new(), 0};
-    bool done = true;
-    for (size_t next = 0; done && next < fs_input_count(input);) {
-        g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func((GDestroyNotify)fs_node_free);
-        for (uint64_t bytes = 0; done && next < fs_input_count(input) && bytes < PULLED_BYTES;
-             next++) {
-            bytes += fs_input_entry(input, next)->bytes;
-            done = fs_input_load(input, next, nodes, error);
-        }
-        done = done && write_pulled(receiver, &pulling, nodes, stored, error);
-    }
+    pthread_mutex_lock(&receiver->lock);
+    bool has_begun = begin_record(receiver, stored, error);
+    for (size_t i = 0; has_begun && i < nodes->len; i++)
+        add_pulled(receiver, &pulling, nodes->pdata[i]);
+    int file = has_begun ? fs_inbox_end(receiver->writer, error) : -1;
+    receiver->counts.written += file < 0 ? 0 : pulling.samples;
+    pthread_mutex_unlock(&receiver->lock);
+    bool done = file >= 0 && fs_inbox_sync(receiver->writer, file, error);
     fs_registry_clear(done ? taken : &pulling.now);
     if (done)
         *taken = pulling.now;

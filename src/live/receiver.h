@@ -40,7 +40,7 @@ typedef struct {
 typedef struct FsReceiver FsReceiver;
 
 /* It touches no file until it is needed. What the options point to outlives it. */
-FsReceiver *fs_receiver_new(const FsReceiverOptions *options);
+FsReceiver *fs_receiver_new(const FsReceiverOptions *options, FsPending *pending);
 
 /* `is_spent` as for fs_inbox_writer_close. */
 void fs_receiver_free(FsReceiver *receiver, bool is_spent);

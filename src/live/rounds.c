@@ -247,7 +247,7 @@ static bool is_round_due(const FsRounds *rounds, bool is_wanted, double now)
     double rested = now - rounds->ended_at, work = rounds->last_work.cpu_seconds;
     if (rounds->looking.pending->samples >= ROUND_SAMPLES)
         return true;
-    if (rounds->options.interval)
+    if (rounds->options.interval && !rounds->had_flood)
         return rounds->step == 0 || rested >= (double)rounds->options.interval;
     bool has_feed_stopped = now - rounds->arrived_at > MAX(2 * (double)rounds->step, LULL);
     return rested >= MAX(SHORTEST_REST, REST_OVER_WORK * rounds->last_work.seconds) &&

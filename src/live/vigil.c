@@ -114,7 +114,7 @@ static bool read_open_scores(const FsLooking *looking, GError **error)
         const FsIncident *incident = &g_array_index(list->incidents, FsStoredIncident, i).incident;
         const FsFinding *lead = fs_incident_lead(incident);
         if (incident->pattern == FS_DIVERGENT ||
-            incident->node->last - incident->end >= FS_OPEN_STEPS * lead->step)
+            !fs_incident_is_open_at(incident, incident->node->last + incident->node->step))
             continue;
         FsPendingNode *node = g_hash_table_lookup(looking->pending->by_name, incident->node->name);
         if (node && (node->open_score == 0 || (lead->form == FS_STOP && lead->unfinished)))

@@ -76,16 +76,12 @@ static int64_t step_of(const FsIncidentEntry *entry)
 
 bool fs_incident_is_open(FsLive *live, const FsCatalogue *catalogue, const FsIncidentEntry *entry)
 {
-    const FsNodeRecord *node = entry->stored->incident.node;
-    const FsFinding *lead = fs_incident_lead(&entry->stored->incident);
-    /* A divergence ends where the series got to, but its trouble lasts while it stays there. */
-    int64_t end = fs_form_is_divergence(lead->form) ? MAX(entry->end, fs_finding_horizon(lead))
-                                                    : entry->end,
-            patience = FS_OPEN_STEPS * lead->step;
+    const FsIncident *incident = &entry->stored->incident;
+    const FsNodeRecord *node = incident->node;
     /* The store may be behind for a node that is still sending. */
-    return catalogue->to - end < patience ||
-           (live && node->last + node->step - end < patience &&
-            fs_live_newest(live, node->name) > catalogue->to - patience);
+    return fs_incident_is_open_at(incident, catalogue->to) ||
+           (live && fs_incident_is_open_at(incident, node->last + node->step) &&
+            fs_live_newest(live, node->name) > catalogue->to - FS_OPEN_STEPS * step_of(entry));
 }
 
 static void fire(const FsPager *pager, const Page *page, int64_t start, bool is_news)

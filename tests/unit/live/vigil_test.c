@@ -6,8 +6,31 @@
 #include "live/vigil.h"
 #include "store/incidents.h"
 
-enum { NODES = 10, METRICS = 3, STEP = 120, HISTORY = 3300, TICKS = 60, ROUND_TICK = 17 };
-enum { JUMPS, RAMPS, STOPS, FREEZES, PAUSES, TWITCHES, CALM, RETIRES = NODES - 2, SUCCEEDS };
+enum {
+    NODES = 14,
+    METRICS = 3,
+    STEP = 120,
+    HISTORY = 3300,
+    TICKS = 75,
+    ROUND_TICK = 17,
+    FAULT_TICKS = 30,
+    LAG = 2,
+    COARSENESS = 3
+};
+enum {
+    JUMPS,
+    RAMPS,
+    STOPS,
+    FREEZES,
+    PAUSES,
+    RELAPSES,
+    IS_COARSE,
+    LAGS,
+    TWITCHES,
+    CALM,
+    RETIRES = NODES - 2,
+    SUCCEEDS
+};
 
 #define START INT64_C(1767571200)
 
@@ -73,29 +96,48 @@ static void stop(Server *server)
     g_free(server->place);
 }
 
+static double fault_of(int node, int age)
+{
+    bool is_on = age >= 0 && age < FAULT_TICKS;
+    switch (node) {
+    case JUMPS:
+    case IS_COARSE:
+    case LAGS:
+        return is_on * 80;
+    case RELAPSES:
+        return (is_on && (age < 15 || age > 19)) * 80;
+    case RAMPS:
+        return is_on * (12 + 4 * age);
+    case TWITCHES:
+        return (age == 0) * 50;
+    default:
+        return 0;
+    }
+}
+
+static void send_sample(Server servers[2], int node, int metric, int tick, double value)
+{
+    for (Server *server = servers; server < servers + 2; server++)
+        fs_pending_add(server->looking.pending, server->series[node][metric],
+                       fs_time_of(START + (int64_t)tick * STEP + node), value);
+}
+
 static void send_tick(Fleet *fleet, int tick, Server servers[2])
 {
     FsRandom random = fs_random_fork(fs_random_new(fleet->seed), (uint64_t)tick);
     for (int node = 0; node < NODES; node++) {
-        int age = tick - fleet->onsets[node];
-        bool is_on = age >= 0 && age < 25;
-        double cpu = 40 + 4 * sin(tick * G_PI / 360) + fs_random_normal(&random);
-        cpu += node == JUMPS && is_on     ? 50
-               : node == RAMPS && is_on   ? 12 + 4 * age
-               : node == TWITCHES && !age ? 50
-                                          : 0;
-        double values[] = {
-            cpu, 20 + fs_random_normal(&random),
-            fleet->totals[node] +=
-            node == FREEZES && is_on ? STEP : round(STEP * (9 + fs_random_uniform(&random)))};
-        if (node == FREEZES && is_on)
-            values[0] = 40, values[1] = 20;
+        int age = tick - fleet->onsets[node], cpu_tick = tick - (node == LAGS) * LAG;
+        bool is_on = age >= 0 && age < FAULT_TICKS, is_frozen = node == FREEZES && is_on;
         if (((node == STOPS || node == RETIRES) && age >= 0) || (node == PAUSES && is_on) ||
             (node == SUCCEEDS && tick < fleet->onsets[RETIRES]))
             continue;
-        for (int i = 0; i < 2 * METRICS; i++)
-            fs_pending_add(servers[i % 2].looking.pending, servers[i % 2].series[node][i / 2],
-                           fs_time_of(START + (int64_t)tick * STEP + node), values[i / 2]);
+        double cpu =
+            40 + 4 * sin(tick * G_PI / 360) + fs_random_normal(&random) + fault_of(node, age);
+        if (node != IS_COARSE || tick % COARSENESS == 0)
+            send_sample(servers, node, 0, cpu_tick, is_frozen ? 40 : cpu);
+        send_sample(servers, node, 1, tick, is_frozen ? 20 : 20 + fs_random_normal(&random));
+        fleet->totals[node] += is_frozen ? STEP : round(STEP * (9 + fs_random_uniform(&random)));
+        send_sample(servers, node, 2, tick, fleet->totals[node]);
     }
 }
 
@@ -124,14 +166,15 @@ static FsIncidentList *incidents_of(const Server *server)
     return list;
 }
 
-/* A bit for each node with an incident of that score since the history. */
+/* A bit for each node with an open incident of that score. */
 static unsigned alerting(const Server *server, double score, bool with_divergent)
 {
     g_autoptr(FsIncidentList) list = incidents_of(server);
     unsigned nodes = 0;
     for (size_t i = 0; i < list->incidents->len; i++) {
         const FsIncident *incident = &g_array_index(list->incidents, FsStoredIncident, i).incident;
-        if (incident->score >= score && incident->end >= START + (int64_t)HISTORY * STEP &&
+        if (incident->score >= score &&
+            fs_incident_is_open_at(incident, incident->node->last + incident->node->step) &&
             (with_divergent || incident->pattern != FS_DIVERGENT))
             nodes |= 1U << (*incident->node->name - 'a');
     }
@@ -163,7 +206,7 @@ static void run(uint64_t seed, bool wants_warnings)
         fleet.onsets[node] = HISTORY + 3 + (int)fs_random_below(&random, 25);
     /* A score rests on the ranges of the other nodes, which move a little between rounds. */
     double bar = wants_warnings ? 0 : FS_CRITICAL_SCORE, margin = wants_warnings ? 0 : 0.005;
-    unsigned due = 0, allowed = 0, found = 0;
+    unsigned due[TICKS + 1], allowed[TICKS + 1], ever_found = 0;
     for (int tick = 0; tick < HISTORY + TICKS; tick++) {
         send_tick(&fleet, tick, servers);
         if (tick < HISTORY - 1)
@@ -177,18 +220,30 @@ static void run(uint64_t seed, bool wants_warnings)
             store(lazy, lazy->looking.pending->nodes, true);
         else if (lazy->vigil.urgent->len > 0)
             store(lazy, lazy->vigil.urgent, false);
-        /* A warning is due with one sample, whose cell the lookout scores when the next has come.
-         */
-        unsigned due_before = wants_warnings ? due : ~0U;
-        due = alerting(eager, bar + margin, false);
-        allowed |= alerting(eager, bar - margin, true);
-        found |= alerting(lazy, bar, true);
-        g_assert_cmphex(found & ~allowed, ==, 0);
-        g_assert_cmphex(due & due_before & ~found, ==, 0);
+        int now = tick - (HISTORY - 1);
+        due[now] = alerting(eager, bar + margin, false);
+        allowed[now] = alerting(eager, bar - margin, true);
+        unsigned found = alerting(lazy, bar, true);
+        ever_found |= found;
+        /* The lookout scores a cell when the next has come. So what one sample decides takes a step
+         * longer: a warning, and a relapse. A coarse or late series takes its own time. */
+        unsigned prompt = wants_warnings ? 0 : ~(1U << RELAPSES | 1U << IS_COARSE | 1U << LAGS);
+        /* The end of a divergence waits for a round. */
+        unsigned unfollowed = found & ~alerting(lazy, bar, false), needed = due[now],
+                 tolerated = allowed[now];
+        for (int before = 1; before <= COARSENESS + 1; before++) {
+            bool counts = before <= now;
+            needed &= (counts ? due[now - before] : 0) | prompt |
+                      (before > 1 ? ~(1U << IS_COARSE | 1U << LAGS) : 0);
+            tolerated |= counts ? allowed[now - before] : 0;
+        }
+        g_assert_cmphex(needed & ~found, ==, 0);
+        g_assert_cmphex(found & ~tolerated & ~unfollowed, ==, 0);
     }
-    unsigned planted = 1 << JUMPS | 1 << RAMPS | 1 << STOPS | 1 << PAUSES |
+    unsigned planted = 1 << JUMPS | 1 << RAMPS | 1 << STOPS | 1 << PAUSES | 1 << RELAPSES |
+                       1 << IS_COARSE | 1 << LAGS |
                        (wants_warnings ? 1 << FREEZES | 1 << TWITCHES : 0);
-    g_assert_cmphex(found & (planted | 1 << RETIRES), ==, planted);
+    g_assert_cmphex(ever_found & (planted | 1 << RETIRES), ==, planted);
     for (int node = wants_warnings ? CALM : TWITCHES; node < NODES; node++)
         g_assert_cmpuint(lazy->stored[node], <=, TICKS / 10);
 
