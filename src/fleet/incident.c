@@ -23,7 +23,8 @@ bool fs_incident_is_open_at(const FsIncident *incident, int64_t data_end)
     /* A divergence ends where the series got to, but its trouble lasts while it stays there. */
     if (fs_form_is_divergence(lead->form))
         end = MAX(end, fs_finding_horizon(lead));
-    return data_end - end < FS_OPEN_STEPS * lead->step;
+    /* A series that was still away at its last sample may only be behind the others. */
+    return data_end - end < MAX(FS_OPEN_STEPS * lead->step, lead->unfinished ? FS_MOST_LAG : 0);
 }
 
 const char *fs_pattern_name(FsPattern pattern)

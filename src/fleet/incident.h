@@ -13,6 +13,9 @@
 /* A live incident is over once it has been for so many steps. */
 enum { FS_OPEN_STEPS = 3 };
 
+/* The seconds by which a live series may be behind the others of its node. */
+enum { FS_MOST_LAG = 10 * FS_MINUTE };
+
 typedef enum { FS_SPIKE, FS_TREND, FS_PERIODIC, FS_DIVERGENT, FS_SILENT } FsPattern;
 
 typedef struct {

@@ -17,7 +17,6 @@ enum {
     BATCH_SERIES = 5 * FS_MOST_LANES,
     /* A sender's shards lag one another, and so do several senders. */
     LEAST_LAG = 15,
-    MOST_LAG = 10 * FS_MINUTE,
 };
 
 typedef struct {
@@ -205,7 +204,7 @@ static void learn_lag(const Look *look)
             continue;
         FsTime last = series->times[series->count - 1];
         int64_t behind = fs_time_seconds(look->node->newest - last);
-        if (last > lane->seen && behind <= MOST_LAG &&
+        if (last > lane->seen && behind <= FS_MOST_LAG &&
             series->times[fs_series_find(series, lane->seen + 1)] <
                 fs_time_of(look->from - fs_floor_mod(look->from, lane->step)))
             lookout->lag = MAX(lookout->lag, behind + LEAST_LAG);

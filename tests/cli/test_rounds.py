@@ -74,3 +74,26 @@ def test_a_fleet_that_comes_back_node_by_node_pages_nobody(db, hook):
         settle(server)
         assert server.get("fleet")["samples"] == 8 * 751 and not server.incidents()
     assert not hook.requests
+
+
+def test_a_series_that_is_behind_its_node_alerts_and_stays_open(db, hook):
+    now, random = int(time.time()), np.random.default_rng(4)
+
+    def send(first, end, fault):
+        parts = []
+        for name, lag in ("load", 0), ("cpu", 30):
+            times = range(now + first - lag, now + end - lag)
+            values = random.normal(20, 1, (8, len(times)))
+            values[0] += fault * (name == "cpu")
+            samples = (zip(times, own.tolist()) for own in values)
+            parts += [series(name, own, instance=f"n{n}") for n, own in enumerate(samples)]
+        write(server, *parts)
+
+    with serving("--db", db, "--webhook", hook.url, *RARELY) as server:
+        send(-6000, -290, 0)
+        settle(server)
+        for first in range(-290, 590, 80):
+            send(first, first + 80, 75)
+            time.sleep(0.25)
+        eventually(lambda: hook.requests)
+        assert metrics(server)['open_incidents{severity="critical"}'] == 1
