@@ -120,7 +120,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mark, mark_clear)
 
 static Mark mark_now(FsLive *live)
 {
-    Mark mark = {0, g_new(FsBookmark, live->count)};
+    Mark mark = {0, g_new0(FsBookmark, live->count)};
     pthread_mutex_lock(&live->lock);
     for (size_t i = 0; i < live->count; i++)
         mark.bookmarks[i] = live->feeds[i].passed_on;
