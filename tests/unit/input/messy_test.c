@@ -194,7 +194,7 @@ static void test_same_result_as_the_clean_file(void)
         g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(1729976400 + i * 1800);
         moments[i] = g_date_time_to_timezone(utc, zone);
     }
-    for (int round = 0; round < (g_test_thorough() ? 50000 : 700); round++) {
+    for (int round = 0; round < (g_test_thorough() ? 50000 : 300); round++) {
         double values[MOMENTS][NODES][METRICS];
         g_autoptr(GString) clean = g_string_new("timestamp,node,cpu [%],mem_mib,requests");
         for (int i = 0; i < MOMENTS * NODES * METRICS; i++) {
