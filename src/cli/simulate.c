@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "base/time.h"
 #include "cli/command.h"
+#include "simulate/fault.h"
 #include "simulate/recording.h"
 
 enum { APPLICATION_STEP = 5, MOST_APPLICATION_FAULTS = 1000 };
@@ -25,7 +26,7 @@ static const FsCommandHelp help = {
 /* The options as typed; NULL where not given. */
 typedef struct {
     char *nodes, *metrics, *duration, *step, *seed, *start;
-    char *format, *order, *faults, *noise, *truth;
+    char *format, *order, *faults, *kinds, *noise, *truth;
     char *application, *fault;
 } Arguments;
 
@@ -33,7 +34,7 @@ static void arguments_clear(Arguments *given)
 {
     char *texts[] = {given->nodes, given->metrics,     given->duration, given->step,   given->seed,
                      given->start, given->format,      given->order,    given->faults, given->noise,
-                     given->truth, given->application, given->fault};
+                     given->truth, given->application, given->fault,    given->kinds};
     for (size_t index = 0; index < G_N_ELEMENTS(texts); index++)
         g_free(texts[index]);
 }
@@ -50,6 +51,7 @@ static bool parse_arguments(int argc, char **argv, Arguments *given, GError **er
         {"start", 0, 0, text, &given->start, "First sample's time (2026-01-05)", "TIME"},
         {"seed", 0, 0, text, &given->seed, "The same seed gives the same bytes (1)", "N"},
         {"faults", 0, 0, text, &given->faults, "Faults to plant (scales with the fleet)", "N"},
+        {"kinds", 0, 0, text, &given->kinds, "Plant only these kinds of fault (all)", "KIND,..."},
         {"noise", 0, 0, text, &given->noise, "Gaussian, or heavy-tailed (normal)", "normal|bursty"},
         {"format", 0, 0, text, &given->format, "A column or a row per metric (wide)", "wide|long"},
         {"order", 0, 0, text, &given->order, "Order of the rows (node)", "node|time"},
@@ -97,10 +99,26 @@ static bool read_fleet(const Arguments *given, FsSimOptions *fleet, GError **err
     return true;
 }
 
+static bool read_kinds(const char *text, unsigned *kinds, GError **error)
+{
+    g_autoptr(GString) choices = g_string_new(fs_sim_fault_name(0));
+    for (FsSimFaultKind kind = 1; kind < FS_SIM_CLUSTER_EVENT; kind++)
+        g_string_append_printf(choices, "|%s", fs_sim_fault_name(kind));
+    g_auto(GStrv) names = g_strsplit(*text ? text : ",", ",", -1);
+    for (char **name = names; *name; name++) {
+        int kind = 0;
+        if (!fs_option_choice("--kinds", g_strstrip(*name), choices->str, &kind, error))
+            return false;
+        *kinds |= 1U << kind;
+    }
+    return true;
+}
+
 static FsSimulation *plan(const Arguments *given, GError **error)
 {
     FsSimOptions fleet = fs_sim_default_options();
-    if (!read_fleet(given, &fleet, error))
+    if (!read_fleet(given, &fleet, error) ||
+        (given->kinds && !read_kinds(given->kinds, &fleet.fault_kinds, error)))
         return NULL;
     int64_t faults = fs_sim_default_faults(fleet.nodes);
     int64_t most_faults = MIN(fleet.nodes, FS_SIM_MOST_FAULTS);
@@ -108,7 +126,10 @@ static FsSimulation *plan(const Arguments *given, GError **error)
         return NULL;
     g_autoptr(FsSimulation) simulation = fs_simulation_new(&fleet, faults);
     if (given->faults && fs_simulation_fault_count(simulation) < faults) {
-        fs_fail(error, FS_ERROR_USAGE, "--faults needs a --duration of at least 8 steps");
+        fs_fail(error, FS_ERROR_USAGE, "%s",
+                given->kinds ? "that many faults of these --kinds do not fit; give fewer --faults, "
+                               "a longer --duration or a shorter --step"
+                             : "--faults needs a --duration of at least 8 steps");
         return NULL;
     }
     return g_steal_pointer(&simulation);
@@ -150,6 +171,8 @@ static bool simulate_application(const Arguments *given, GError **error)
         return fs_fail(error, FS_ERROR_USAGE,
                        "--nodes, --metrics, --noise, --format and --order are for a fleet, not for "
                        "--application");
+    if (given->kinds)
+        return fs_fail(error, FS_ERROR_USAGE, "--kinds is for a fleet; did you mean --fault?");
     FsSimOptions run = fs_sim_default_options();
     run.step = APPLICATION_STEP;
     int topology = FS_THREE_TIER, kind = FS_MIXED_FAULTS;

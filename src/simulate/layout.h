@@ -14,6 +14,7 @@ typedef struct {
     int metrics;
     int64_t start, duration, step; /* seconds; the duration is at least one step */
     bool bursty;
+    unsigned fault_kinds; /* a bit for each FsSimFaultKind that may be planted; 0 for all */
 } FsSimOptions;
 
 typedef struct {

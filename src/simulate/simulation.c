@@ -72,14 +72,16 @@ static void plant_all(FsSimulation *simulation, int64_t wanted)
 {
     const FsSimLayout *layout = &simulation->layout;
     FsRandom random = fs_random_new(~layout->options.seed);
+    unsigned kinds = layout->options.fault_kinds ? layout->options.fault_kinds : ~0U;
 
     /* The event goes first, while a whole cluster is free. The first cluster is a largest one. */
     int64_t other_nodes = layout->options.nodes - fs_sim_first_node(layout, 1);
-    if (wanted >= FS_SIM_FAULT_KINDS && other_nodes >= wanted - 1)
+    if ((kinds & 1U << FS_SIM_CLUSTER_EVENT) && wanted >= FS_SIM_FAULT_KINDS &&
+        other_nodes >= wanted - 1)
         plant(simulation, FS_SIM_CLUSTER_EVENT, &random);
 
     /* The other kinds take turns, and one that finds no place drops out. */
-    unsigned kinds_left = (1U << SINGLE_NODE_KINDS) - 1;
+    unsigned kinds_left = kinds & ((1U << SINGLE_NODE_KINDS) - 1);
     for (unsigned kind = 0; kinds_left && simulation->faults->len < wanted;
          kind = (kind + 1) % SINGLE_NODE_KINDS)
         if ((kinds_left & 1U << kind) && !plant(simulation, (FsSimFaultKind)kind, &random))

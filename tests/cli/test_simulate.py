@@ -85,6 +85,12 @@ def test_the_truth_is_what_differs_from_the_healthy_fleet(simulate, tmp_path, no
             assert noise == "bursty" or size == pytest.approx(fault.size, rel=0.15)
 
 
+def test_only_the_given_kinds_are_planted(simulate, tmp_path):
+    simulate(*SMALL, "--kinds", "spike,stop", "--truth", tmp_path / "truth.csv")
+    truth = pd.read_csv(tmp_path / "truth.csv")
+    assert truth.groupby("kind").node.nunique().to_dict() == {"spike": 6, "stop": 6}
+
+
 @pytest.mark.parametrize("order", ["node", "time"])
 def test_memory_does_not_grow_with_the_fleet(forestall, tmp_path, order):
     def limit_memory():
@@ -102,6 +108,10 @@ def test_memory_does_not_grow_with_the_fleet(forestall, tmp_path, order):
         ("--seed x", "--seed takes a whole number"),
         ("--nodes 5 --faults 6", "--faults takes a whole number from 0 to 5"),
         ("--faults 1 --duration 30m", "at least 8 steps"),
+        ("--kinds spike,storm", "changed_cycle or freeze"),
+        ("--kinds=", "changed_cycle or freeze"),
+        ("--kinds changed_cycle --faults 1 --step 6h", "do not fit"),
+        ("--kinds spike --application stream", "is for a fleet"),
         ("--step 0", "--step takes a duration"),
         ("--duration 1m", "at least one --step"),
         ("--format json", "wide or long"),
