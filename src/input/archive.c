@@ -17,6 +17,7 @@
 
 /* Tables shrink 5 to 100 times. The bytes that are free let any small file through. */
 enum { MOST_EXPANSION = 500, FREE_BYTES = 32 << 20, MEMBER_BYTES = 512 };
+enum { PIPE_BYTES = 1 << 20 };
 
 struct FsArchive {
     FsArchive *outermost;
@@ -123,6 +124,9 @@ FsArchive *fs_archive_open(const char *path, const char *name, FsProgress *progr
     g_autoptr(FsArchive) archive = archive_new(name, file);
     archive->progress = progress;
     bool can_seek = lseek(file, 0, SEEK_CUR) == 0;
+    /* With the usual 64 KiB, the two ends of a pipe wake each other for every block. */
+    if (!can_seek)
+        fcntl(file, F_SETPIPE_SZ, PIPE_BYTES);
     archive->stream = fs_stream_open(read_file, archive, name, error);
     return archive->stream && start(archive, can_seek, error) ? g_steal_pointer(&archive) : NULL;
 }
