@@ -60,6 +60,27 @@ test('a dropped folder places its nodes', async () => {
   expect((await texts('.bubble')).sort()).toEqual(['db', 'eu', 'web']);
 });
 
+test('a data centre with many clusters shows the worst, and opens when clicked', async () => {
+  const places = Array.from({ length: 78 }, (_, i) => ({
+    datacenter: `dc-${i % 2}`,
+    cluster: `c-${i}`,
+    node: `n-${i}`,
+  }));
+  await useServer(file('crowded.csv', table(['cpu'], places)));
+  await open();
+  expect(await $('.bubble.cluster').count()).toBeLessThan(78);
+  await after($('.bubble.centre').first().press('Enter'));
+  const names = await texts('.bubble');
+  expect([param('datacenter'), names[0], names.length]).toEqual(['dc-0', 'c-0', 8]);
+
+  await after($('.bubble').first().click());
+  expect(param('cluster')).toBe('c-0');
+  await after($('.bubble').first().click());
+  expect([param('datacenter'), param('cluster')]).toEqual(['dc-0', null]);
+  await press('All data centres');
+  expect(await texts('.bubble.centre')).toEqual(['dc-0', 'dc-1']);
+});
+
 test('of 40 metrics the most anomalous comes first, and all can be shown', async () => {
   await useServer(file('wide.csv', table(['zz_spiking', ...Array.from({ length: 39 }, (_, i) => `m${i}`)])));
   await open();

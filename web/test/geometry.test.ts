@@ -26,6 +26,15 @@ test('clusters lie within their data centre, if they reach the threshold', () =>
   expect(inner.every((bubble) => outer && apart(outer, bubble) + bubble.r <= outer.r)).toBe(true);
 });
 
+test('of a hundred clusters, the worst and the selected node’s are shown, large enough to click', () => {
+  const clusters = Array.from({ length: 100 }, (_, i) => place(`c${i}`, 100 - i));
+  const centres = Array.from({ length: 8 }, (_, i) => ({ ...place(`dc${i}`, 1), clusters }));
+  const bubbles = nestedBubbles(centres, 0, 300, 160, { datacenter: 'dc0', cluster: 'c77' });
+  const names = bubbles.filter(({ parent }) => parent?.name === 'dc0').map((bubble) => bubble.place.name);
+  expect([names[0], names.at(-1)]).toEqual(['c0', 'c77']);
+  expect(Math.min(...bubbles.map(({ r }) => r))).toBeGreaterThan(4);
+});
+
 test('a brush is gripped by its edges or its body, and stays within the width', () => {
   expect([0, 21, 40, 63].map((x) => gripAt([20, 60], x))).toEqual(['new', 'left', 'body', 'right']);
   expect(pull([20, 60], 'body', 500, 100)).toEqual([60, 100]);

@@ -12,6 +12,10 @@ export interface Bubble extends Circle {
 }
 
 export const CAPTION = 16;
+/** A data centre with more clusters than this shows only the worst, until it is opened. */
+export const CROWD = 12;
+/** The pixels of a data centre's radius that leave a cluster large enough to click. */
+const CLUSTER_ROOM = 10;
 
 const peak = (places: Place[]) => max(places, ({ score }) => score) || 1;
 
@@ -19,9 +23,15 @@ const peak = (places: Place[]) => max(places, ({ score }) => score) || 1;
 const radius = (place: Place, highest: number, least: number) => Math.max(least, Math.sqrt(place.score / highest));
 
 /** Bubbles in the order given, row by row. */
-export function rankedBubbles(places: Place[], width: number, height: number, caption = 0): Bubble[] {
+export function rankedBubbles(
+  places: Place[],
+  width: number,
+  height: number,
+  caption = 0,
+  least = caption || places.length < 10 ? 0.45 : 0.25,
+): Bubble[] {
   const highest = peak(places);
-  const sizes = places.map((place) => radius(place, highest, caption || places.length < 10 ? 0.45 : 0.25));
+  const sizes = places.map((place) => radius(place, highest, least));
   const circles = flow(sizes, width, height, caption);
   return places.map((place, i) => ({ x: 0, y: 0, r: 0, ...circles[i], place, heat: place.score / highest }));
 }
@@ -29,16 +39,29 @@ export function rankedBubbles(places: Place[], width: number, height: number, ca
 export const highestCluster = (centres: Places['datacenters']): number =>
   peak(centres.flatMap(({ clusters }) => clusters));
 
-/** Each data centre, followed by those of its clusters that score at least `threshold`. */
+/** The first `count`, and the wanted one in place of the last if it comes later. */
+export function worstPlaces(places: Place[], count: number, wanted?: string | null): Place[] {
+  const beyond = places.slice(count).find(({ name }) => name === wanted);
+  return beyond ? [...places.slice(0, count - 1), beyond] : places.slice(0, count);
+}
+
+/** The clusters of one data centre, each with room for its name. */
+export const openedBubbles = (centre: Place, clusters: Place[], width: number, height: number): Bubble[] =>
+  rankedBubbles(clusters, width, height, 0, 0.8).map((bubble) => ({ ...bubble, parent: centre }));
+
+/** Each data centre, followed by those of its clusters that fit and score at least `threshold`. */
 export function nestedBubbles(
   centres: Places['datacenters'],
   threshold: number,
   width: number,
   height: number,
+  home?: { datacenter: string; cluster: string },
 ): Bubble[] {
   const highest = highestCluster(centres);
   return rankedBubbles(centres, width, height, CAPTION).flatMap((outer, i) => {
-    const clusters = centres[i]?.clusters ?? [];
+    const all = centres[i]?.clusters ?? [];
+    const room = all.length > CROWD ? Math.max(1, Math.floor((outer.r / CLUSTER_ROOM) ** 2)) : CROWD;
+    const clusters = worstPlaces(all, room, home?.datacenter === outer.place.name ? home.cluster : null);
     const own = peak(clusters);
     // All are packed before any is left out, so that the slider does not shuffle the rest.
     const packed = packSiblings(clusters.map((place) => ({ place, r: radius(place, own, 0.6) })));

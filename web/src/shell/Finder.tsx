@@ -1,11 +1,14 @@
 import { useState } from 'preact/hooks';
+import { request } from '../api/client';
 import { placeName } from '../lib/names';
 import { selectNode, selectPlace, sought } from '../state/actions';
 import { hierarchical, places, searchedNodes, searchText } from '../state/data';
+import { fleet } from '../state/fleet';
 import { selected } from '../state/location';
 import { Icon } from '../ui/Icon';
 
 const MOST_PLACES = 6;
+const MANY_NODES = 50_000;
 
 interface Match {
   name: string;
@@ -36,6 +39,12 @@ function matches(text: string): Match[] {
   }));
   const found = [...allPlaces.filter(holds).slice(0, MOST_PLACES), ...nodes.filter(holds)];
   return found.sort((a, b) => Number(b.name === text) - Number(a.name === text));
+}
+
+/** The first search has the server list every node. Asking for the last one does that while the user starts to type. */
+function prepareSearch(): void {
+  const nodes = fleet.data.value?.nodes ?? 0;
+  if (nodes >= MANY_NODES) request('nodes', { offset: nodes - 1, limit: 1 }).catch(() => undefined);
 }
 
 /** Selects a data centre, cluster or node by its name. */
@@ -75,6 +84,7 @@ export function Finder() {
         value={text}
         onInput={(event) => type(event.currentTarget.value)}
         onKeyDown={onKey}
+        onFocus={prepareSearch}
         onBlur={() => type('')}
       />
       <kbd>/</kbd>

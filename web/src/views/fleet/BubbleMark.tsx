@@ -1,6 +1,6 @@
 import type { Bubble } from '../../lib/bubbles';
 import { abridge, placeName } from '../../lib/names';
-import { formatScore } from '../../lib/units';
+import { formatCount, formatScore } from '../../lib/units';
 import type { View } from '../../lib/zoom';
 import { selectNode, selectPlace, sought } from '../../state/actions';
 import { selected } from '../../state/location';
@@ -9,14 +9,14 @@ import { hideTip, showTip } from '../../ui/Tooltip';
 
 export type Kind = 'centre' | 'cluster' | 'node';
 
-function behaviour(kind: Kind, { place: { name }, parent }: Bubble) {
+function behaviour(kind: Kind, { place: { name }, parent }: Bubble, opened: boolean) {
   if (kind === 'node') {
     const chosen = selected.node.value === name;
     return { title: `Node ${name}`, chosen, toggle: () => selectNode((sought.value = chosen ? null : name)) };
   }
   const [datacenter, cluster] = parent ? [parent.name, name] : [name, null];
   const chosen = selected.datacenter.value === datacenter && selected.cluster.value === cluster;
-  const toggle = () => (chosen ? selectPlace(null, null) : selectPlace(datacenter, cluster));
+  const toggle = () => (chosen ? selectPlace(opened ? datacenter : null, null) : selectPlace(datacenter, cluster));
   return { title: placeName({ datacenter, cluster }) || 'Unplaced nodes', chosen, toggle };
 }
 
@@ -30,18 +30,20 @@ interface Props {
   view: View;
   /** Whether it holds the selected node. */
   holding: boolean;
+  /** Whether its data centre fills the view. */
+  opened: boolean;
   tabStop: boolean;
 }
 
-export function BubbleMark({ kind, bubble, view, holding, tabStop }: Props) {
+export function BubbleMark({ kind, bubble, view, holding, opened, tabStop }: Props) {
   const { place } = bubble;
-  const { title, chosen, toggle } = behaviour(kind, bubble);
+  const { title, chosen, toggle } = behaviour(kind, bubble, opened);
   const r = bubble.r * view.k;
   const shade = 0.14 + 0.76 * bubble.heat ** 2;
   const rows = [
     { label: 'Score', value: formatScore(place.score) },
-    { label: 'Critical incidents', value: String(place.critical) },
-    ...(kind === 'node' ? [] : [{ label: 'Nodes', value: String(place.nodes) }]),
+    { label: 'Critical incidents', value: formatCount(place.critical) },
+    ...(kind === 'node' ? [] : [{ label: 'Nodes', value: formatCount(place.nodes) }]),
   ];
   return (
     <g
