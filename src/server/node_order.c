@@ -1,15 +1,21 @@
 #include "server/node_order.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
 #include "report/text.h"
 
+typedef struct {
+    FsListed listed;
+    double next_score;
+} Queued;
+
 /* What is left of a partition. */
 typedef struct {
     double score; /* of its next node */
     const FsPartition *partition;
-    GArray *roster; /* by falling score; NULL until it is reached */
+    Queued *queue; /* by falling score; NULL until it is reached */
     size_t next;
 } Source;
 
@@ -67,7 +73,7 @@ void fs_node_order_free(FsNodeOrder *order)
     if (!order)
         return;
     for (size_t i = 0; i < order->sources; i++)
-        g_clear_pointer(&order->heap[i].roster, g_array_unref);
+        g_free(order->heap[i].queue);
     g_free(order->heap);
     g_free(order->listed);
     g_string_chunk_free(order->names);
@@ -85,30 +91,49 @@ static int by_falling_score(const void *left, const void *right)
     return (a->mean_score < b->mean_score) - (a->mean_score > b->mean_score);
 }
 
+static bool is_folded_ascii(const char *name)
+{
+    while (*name && (unsigned char)*name < 0x80 && !g_ascii_isupper(*name))
+        name++;
+    return !*name;
+}
+
 static FsListed list_member(FsNodeOrder *order, const FsMember *member)
 {
-    g_autofree char *folded = fs_text_folded(member->name);
     const char *name = g_string_chunk_insert(order->names, member->name);
-    return (FsListed){
-        name, g_str_equal(folded, name) ? name : g_string_chunk_insert(order->names, folded),
-        member->start, member->end, GPOINTER_TO_SIZE(g_hash_table_lookup(order->troubled, name))};
+    g_autofree char *folded = is_folded_ascii(name) ? NULL : fs_text_folded(name);
+    return (FsListed){name, folded ? g_string_chunk_insert(order->names, folded) : name,
+                      member->start, member->end,
+                      GPOINTER_TO_SIZE(g_hash_table_lookup(order->troubled, name))};
+}
+
+/* All at once, while the roster is in the cache: the order leaps between thousands of them. */
+static bool open_source(FsNodeOrder *order, Source *source, FsShelf *shelf, GError **error)
+{
+    g_autoptr(GArray) roster = fs_roster_read(shelf, source->partition, error);
+    if (!roster)
+        return false;
+    g_array_sort(roster, by_falling_score);
+    const FsMember *members = (const FsMember *)roster->data;
+    source->queue = g_new(Queued, roster->len);
+    for (size_t i = 0; i < roster->len; i++)
+        source->queue[i] = (Queued){list_member(order, &members[i]),
+                                    i + 1 < roster->len ? members[i + 1].mean_score : NAN};
+    return true;
 }
 
 static bool list_next(FsNodeOrder *order, FsShelf *shelf, GError **error)
 {
     Source *source = order->heap;
-    if (!source->roster) {
-        if (!(source->roster = fs_roster_read(shelf, source->partition, error)))
-            return false;
-        g_array_sort(source->roster, by_falling_score);
-    }
-    const FsMember *member = &g_array_index(source->roster, FsMember, source->next++);
-    order->listed[order->known] = list_member(order, member);
+    if (!source->queue && !open_source(order, source, shelf, error))
+        return false;
+    const Queued *queued = &source->queue[source->next++];
+    order->listed[order->known] = queued->listed;
     order->known++;
-    if (source->next < source->roster->len) {
-        source->score = member[1].mean_score;
+    if (source->next < source->partition->nodes) {
+        source->score = queued->next_score;
     } else {
-        g_array_unref(source->roster);
+        g_free(source->queue);
         *source = order->heap[--order->sources];
     }
     sift_down(order, 0);
