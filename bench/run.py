@@ -8,6 +8,7 @@ import accuracy
 import live_endurance
 import live_speed
 import map_speed
+import million
 import paper
 import prediction
 import scan_speed
@@ -32,7 +33,14 @@ def main() -> None:
         )
     parts = ["scan", "workbench", "map", "predict", "agent", "live", "kills", "soak"]
     parser.add_argument(
-        "--parts", nargs="+", choices=parts, default=parts, help="what to time (all)"
+        "--parts",
+        nargs="+",
+        choices=[*parts, "million"],
+        default=parts,
+        help="what to time (all but million)",
+    )
+    parser.add_argument(
+        "--nodes", type=int, default=1_000_000, help="the largest fleet of the part million"
     )
     given = parser.parse_args()
 
@@ -48,6 +56,10 @@ def main() -> None:
         if given.replay:
             studies.real_servers(program, given.replay)
         if not (given.accuracy or given.paper or given.tune or given.replay):
+            if "million" in given.parts:
+                million.run(program, scratch, given.nodes)
+            if given.parts == ["million"]:
+                return
             fleet = given.fleet or scan_speed.simulated_folder(program, scratch)
             if "scan" in given.parts:
                 scan_speed.run(given.build, scratch, fleet)

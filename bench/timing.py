@@ -5,6 +5,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 ROOT = Path(__file__).parents[1]
 REPEATS = 3
@@ -19,12 +20,13 @@ class Cost:
     mebibytes: float
 
 
-def run_once(*command: Word) -> Cost:
+def run_once(*command: Word, stdin: IO[bytes] | None = None) -> Cost:
     # A child of this process would inherit its peak memory, so GNU time stands between.
     with tempfile.NamedTemporaryFile("r") as figures:
         started = time.perf_counter()
         subprocess.run(
             ["/usr/bin/time", "-o", figures.name, "-f", "%U %S %M", *map(str, command)],
+            stdin=stdin,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             check=True,
