@@ -51,10 +51,10 @@ static void learn(Fit *fit, double x, double y)
     fit->swing += weight * (fabs(y - fit->y) - fit->swing);
 }
 
-static bool is_followed(const Fit *fit, double least_count, double least_fit)
+static bool is_followed(const Fit *fit, double least_fit)
 {
     /* A few shared bursts make any two series correlate, so the swing must be broad. */
-    return !(fit->count < least_count || fit->xy * fit->xy <= least_fit * fit->xx * fit->yy ||
+    return !(fit->xy * fit->xy <= least_fit * fit->xx * fit->yy ||
              fit->swing * fit->swing < 0.4 * fit->yy);
 }
 
@@ -116,18 +116,30 @@ static void report(const Search *search, bool unfinished, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
-/* Learns what is old enough, and returns whether a departure may begin now. */
-static bool catch_up(Search *search, size_t now)
+/* Goes on to the next bucket where a departure may begin, or to the end, learning what is old
+ * enough. Nearly all the time is spent here, so it works on copies that can stay in registers. */
+static size_t skip_calm(Search *search, size_t now)
 {
     const FsFollowing *following = search->following;
-    for (; search->learnt + search->lag <= now; search->learnt++) {
-        float x = following->guide[search->learnt], y = following->values[search->learnt];
-        if (!isnan(x) && !isnan(y))
-            learn(&search->fit, x, y);
+    const float *guide = following->guide, *values = following->values;
+    double least_count = (double)MAX(2 * search->lag, FS_LEAST_FOLLOWED);
+    size_t learnt = search->learnt, lag = search->lag;
+    Fit fit = search->fit;
+    while (now < following->buckets.count) {
+        if (learnt + lag <= now) {
+            if (!isnan(guide[learnt]) && !isnan(values[learnt]))
+                learn(&fit, guide[learnt], values[learnt]);
+            if (++learnt + lag <= now)
+                continue;
+        }
+        if (fit.count >= least_count && !is_near_line(&fit, guide[now], values[now]) &&
+            is_followed(&fit, following->least_fit))
+            break;
+        now++;
     }
-    return is_followed(&search->fit, (double)MAX(2 * search->lag, FS_LEAST_FOLLOWED),
-                       following->least_fit) &&
-           !is_near_line(&search->fit, following->guide[now], following->values[now]);
+    search->fit = fit;
+    search->learnt = learnt;
+    return now;
 }
 
 void fs_find_departures(const FsFollowing *following, GArray *findings)
@@ -137,8 +149,8 @@ void fs_find_departures(const FsFollowing *following, GArray *findings)
                      .lag = CLAMP((size_t)(FS_DAY / following->buckets.width), 4, count / 8 + 4)};
     for (size_t i = 0; i < count; i++) {
         if (search.sum == 0) {
-            if (!catch_up(&search, i))
-                continue;
+            if ((i = skip_calm(&search, i)) == count)
+                break;
             search.line = line_of(&search.fit);
             search.first = i;
         }

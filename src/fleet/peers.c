@@ -288,8 +288,10 @@ static bool compare_metric(size_t index, void *context, GError **error G_GNUC_UN
             continue;
         for (size_t at = 0; at < length; at++) {
             own[at] = value_at(&profiles[i], at);
-            /* The median of the others: a node may not be its own guide. */
-            scratch[at] = own[at] <= consensus[at].low ? consensus[at].high : consensus[at].low;
+            /* The median of the others: a node may not be its own guide. A branch here would be
+             * mispredicted half the time. */
+            const float middles[] = {consensus[at].low, consensus[at].high};
+            scratch[at] = middles[own[at] <= consensus[at].low];
         }
         fs_find_departures(
             &(FsFollowing){
