@@ -33,8 +33,9 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
 include(cmake/Layers.cmake)
 
 # Lowest first: a layer may include only those that it names in USES, and theirs.
-foreach(layer base config remote notify series hosts input prometheus detect project fleet store journal
-              predict prevent replay pipeline live evaluate report agent server simulate cli)
+foreach(layer base config remote jetstream notify series hosts input prometheus detect project fleet
+              store journal predict prevent replay pipeline live evaluate report agent server
+              simulate cli)
   add_subdirectory(src/${layer})
 endforeach()
 

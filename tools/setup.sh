@@ -6,11 +6,12 @@ set -euo pipefail
 declare -A groups=(
     [build]="gcc libc6-dev make cmake pkgconf tzdata libglib2.0-dev libcsv-dev libarchive-dev
              libuchardet-dev libyajl-dev zlib1g-dev libsqlite3-dev libzstd-dev libmicrohttpd-dev
-             libvirt-dev libcurl4-gnutls-dev libinih-dev libsnappy-dev libxxhash-dev nodejs npm"
+             libvirt-dev libcurl4-gnutls-dev libinih-dev libsnappy-dev libxxhash-dev
+             libnats-dev nodejs npm"
     [test]="python3-pytest python3-pytest-xdist python3-numpy python3-pandas python3-yaml
             python3-jsonschema openssl chromium libvirt-daemon libvirt-clients qemu-system-x86
             busybox-static curl prometheus prometheus-node-exporter prometheus-alertmanager
-            victoria-metrics"
+            victoria-metrics nats-server"
     [lint]="clang-format clang-tidy jq shellcheck flake8 mypy python3-numpy"
     [fuzz]="clang libclang-rt-dev"
     [bench]="time python3-numpy python3-pandas python3-statsmodels python3-sklearn

@@ -25,6 +25,12 @@ typedef struct {
     /* Ends it and keeps nothing. Does nothing if it has ended. */
     void (*abandon)(FsShelf *shelf);
     void (*close)(FsShelf *shelf);
+
+    /* Begins to write, without shutting other writers out if the back end can. */
+    bool (*begin_beside)(FsShelf *shelf, GError **error);
+    /* Shuts them out, and from then on sees what they have committed. Like a commit, it fails with
+     * FS_ERROR_BUSY if one of them has changed a key that this one has. */
+    bool (*catch_up)(FsShelf *shelf, GError **error);
 } FsShelfOperations;
 
 struct FsShelf {
@@ -36,13 +42,15 @@ struct FsShelf {
 typedef enum {
     FS_SHELF_REOPEN, /* one that this process has opened before */
     FS_SHELF_OPEN,   /* one that exists; it is checked for damage */
-    FS_SHELF_CREATE, /* the same, or else a new one, which goes again if it is closed empty */
+    FS_SHELF_CREATE, /* the same, or else a new one; a file goes again if it is closed empty */
 } FsShelfAccess;
 
-/* A file that is damaged, newer or no store is refused untouched. */
+/* The place is a path or a NATS URL. One that is damaged, newer or no store is refused untouched. */
 FsShelf *fs_shelf_open(const char *place, FsShelfAccess access, GError **error);
 void fs_shelf_close(FsShelf *shelf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsShelf, fs_shelf_close)
+
+bool fs_shelf_check_format(const char *place, int64_t format, GError **error);
 
 /* Sets the error and returns false. */
 bool fs_shelf_damaged(const FsShelf *shelf, const char *detail, GError **error);

@@ -152,13 +152,6 @@ static bool ask(Shelf *shelf, const char *sql, int64_t *answer, GError **error)
     return done;
 }
 
-static bool refuse_newer(const Shelf *shelf, int64_t format, GError **error)
-{
-    return fs_fail(error, FS_ERROR_STORE,
-                   "%s has store format %d, and this release reads up to %d; use a newer Forestall",
-                   shelf->shelf.place, (int)format, FS_STORE_FORMAT);
-}
-
 /* Another process may have upgraded the file since it was opened. */
 static bool begin(FsShelf *base, bool to_write, GError **error)
 {
@@ -168,7 +161,17 @@ static bool begin(FsShelf *base, bool to_write, GError **error)
         !ask(shelf, "PRAGMA user_version", &format, error))
         return false;
     base->format = (int)format;
-    return format <= FS_STORE_FORMAT || refuse_newer(shelf, format, error);
+    return fs_shelf_check_format(base->place, format, error);
+}
+
+static bool begin_beside(FsShelf *base, GError **error)
+{
+    return begin(base, true, error);
+}
+
+static bool catch_up(FsShelf *base, GError **error)
+{
+    return check_transaction((Shelf *)base, error);
 }
 
 static bool commit(FsShelf *base, GError **error)
@@ -284,8 +287,8 @@ static bool check_or_create(Shelf *shelf, FsShelfAccess access, int64_t bytes, G
         !ask(shelf, "PRAGMA application_id", &application, error) ||
         !ask(shelf, "PRAGMA user_version", &format, error))
         return false;
-    if (application == APPLICATION_ID && format > FS_STORE_FORMAT)
-        return refuse_newer(shelf, format, error);
+    if (application == APPLICATION_ID && !fs_shelf_check_format(path, format, error))
+ return false;
     if (!ask(shelf, "SELECT count(*) FROM sqlite_schema", &tables, error) ||
         !execute(shelf, "COMMIT", error))
         return false;
@@ -355,7 +358,7 @@ static bool open_file(Shelf *shelf, FsShelfAccess access, GError **error)
 FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **error)
 {
     static const FsShelfOperations operations = {begin,  get,     put,        remove_entry,
-                                                 commit, abandon, close_shelf};
+                                                 commit, abandon, close_shelf, begin_beside, catch_up};
     Shelf *shelf = g_new(Shelf, 1);
     *shelf =
         (Shelf){{&operations, g_strdup(path), FS_STORE_FORMAT}, .lock = PTHREAD_MUTEX_INITIALIZER};

@@ -1,0 +1,3 @@
+pkg_check_modules(NATS REQUIRED IMPORTED_TARGET libnats)
+
+add_layer(jetstream USES fs_base PkgConfig::NATS)
