@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "cli/command.h"
+#include "jetstream/address.h"
 #include "live/intake.h"
 #include "store/shelf_sqlite.h"
 
@@ -23,6 +24,10 @@ bool fs_command_backup(int argc, char **argv, GError **error)
     if (!place || !copies || copies[1])
         return fs_fail(error, FS_ERROR_USAGE,
                        "name the store with --db, and then one file for the copy");
+    if (fs_is_jetstream(place))
+        return fs_fail(error, FS_ERROR_USAGE,
+                       "this copies a file; for a store on NATS, use `forestall export`, or `nats "
+                       "account backup`");
     g_autoptr(FsShelf) shelf = fs_shelf_open(place, FS_SHELF_OPEN, error);
     return shelf && fs_intake_all(shelf, error) && fs_sqlite_shelf_copy(shelf, copies[0], error);
 }

@@ -17,6 +17,7 @@ bool fs_command_serve(int argc, char **argv, GError **error);
 bool fs_command_import(int argc, char **argv, GError **error);
 bool fs_command_export(int argc, char **argv, GError **error);
 bool fs_command_backup(int argc, char **argv, GError **error);
+bool fs_command_worker(int argc, char **argv, GError **error);
 bool fs_command_evaluate(int argc, char **argv, GError **error);
 bool fs_command_replay(int argc, char **argv, GError **error);
 bool fs_command_agent(int argc, char **argv, GError **error);

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "cli/storing.h"
+#include "jetstream/address.h"
 #include "live/intake.h"
 
 static const FsCommandHelp help = {
@@ -24,7 +25,10 @@ bool fs_command_import(int argc, char **argv, GError **error)
         return fs_fail(error, FS_ERROR_USAGE, "name the store with --db");
     g_autoptr(FsShelf) shelf = fs_storing_open(&setup, place, FS_SHELF_CREATE, error);
     g_autoptr(FsInput) input = shelf ? fs_storing_open_input(&setup, error) : NULL;
-    /* Or the nodes that a server has yet to store would seem to have stopped. */
-    return input && fs_intake_all(shelf, error) &&
+    /* The nodes that a server has yet to store must not seem to have stopped. */
+    g_auto(FsLag) lag = {0};
+    if (fs_is_jetstream(place))
+        setup.scan.live = fs_lag_import(&lag);
+    return input && (fs_is_jetstream(place) || fs_intake_all(shelf, error)) &&
            fs_storing_import(&setup, input, shelf, stdout, error);
 }

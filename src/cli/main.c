@@ -17,6 +17,7 @@ static const struct {
     {"import", "Score metric files and add them to a store", fs_command_import},
     {"export", "Write a store's samples as CSV", fs_command_export},
     {"backup", "Copy a store, even while it is served", fs_command_backup},
+    {"worker", "Score a share of the samples of a store on NATS", fs_command_worker},
     {"evaluate", "Measure the detectors against your own labels", fs_command_evaluate},
     {"replay", "Show which SLO violations in a trace would have been foreseen", fs_command_replay},
     {"agent", "Watch VMs and containers, and prevent their SLO violations", fs_command_agent},

@@ -9,6 +9,7 @@
 #include "cli/demo.h"
 #include "cli/serve_options.h"
 #include "cli/storing.h"
+#include "jetstream/link.h"
 #include "server/pager.h"
 
 enum { REMOVAL_TRIES = 10 };
@@ -134,6 +135,7 @@ static bool run(FsServer *server, Loading *loading, const sigset_t *signals, GEr
     int number;
     while ((number = sigtimedwait(signals, NULL, &(struct timespec){.tv_sec = 1})) < 0)
         fs_server_tick(server);
+    fs_nats_lose_patience();
     if (number != SIGUSR1 && fs_library_is_loading(loading->serving->library))
         cut_short(server, loading, number);
     pthread_join(loader, NULL);
@@ -164,7 +166,8 @@ bool fs_command_serve(int argc, char **argv, GError **error)
         return false;
     g_autofree char *place =
         given.db ? g_strdup(given.db) : g_build_filename(scratch, "fleet.db", NULL);
-    g_autofree char *copies = g_strconcat(place, "-agents", NULL);
+    g_autofree char *copies = fs_is_jetstream(place) ? g_build_filename(scratch, "agents", NULL)
+                                                     : g_strconcat(place, "-agents", NULL);
     g_autoptr(FsAgents) agents = fs_agents_new(copies);
     for (char **path = given.journals; path && *path; path++)
         if (!fs_agents_add(agents, *path, error))
@@ -179,9 +182,9 @@ bool fs_command_serve(int argc, char **argv, GError **error)
     FsReceiverOptions receiving = {
         place,          &setup->scan, &setup->pull.labels, setup->pull.metrics, given.most_series,
         given.retention};
-    FsRoundOptions rounds = {&setup->scan, given.alerts_on_warnings, given.round_interval};
-    g_autoptr(FsLive) live = fs_live_new(
-        &(FsLiveOptions){receiving, rounds, setup->urls, &setup->pull, setup->pull_from});
+    g_autoptr(FsLive) live = fs_live_new(&(FsLiveOptions){
+        receiving, given.round_interval, given.notify.alertmanagers || given.notify.webhooks,
+        given.alerts_on_warnings, setup->urls, &setup->pull, setup->pull_from});
     setup->scan.live = fs_live_import(live);
     FsServerOptions options = {.library = library,
                                .assets = (const FsAsset *)assets->data,

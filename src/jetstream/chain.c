@@ -4,7 +4,7 @@
 
 enum { MOST_UNSURE = 256, MOST_UNSURE_BYTES = 4 << 20 };
 
-FsChain fs_chain_after(const FsLink *link, const char *stream, uint64_t last)
+FsChain fs_chain_after(const FsNats *link, const char *stream, uint64_t last)
 {
     return (FsChain){link,
                      stream,

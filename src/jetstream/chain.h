@@ -6,7 +6,7 @@
 #include "jetstream/link.h"
 
 typedef struct {
-    const FsLink *link;
+    const FsNats *link;
     const char *stream;
     uint64_t writer;   /* a random number in all its messages */
     uint64_t last;     /* the sequence of the last that was added */
@@ -16,7 +16,7 @@ typedef struct {
 
 #define FS_WRITER_HEADER "Writer"
 
-FsChain fs_chain_after(const FsLink *link, const char *stream, uint64_t last);
+FsChain fs_chain_after(const FsNats *link, const char *stream, uint64_t last);
 void fs_chain_clear(FsChain *chain);
 
 /* Takes the message. Both fail with FS_ERROR_BUSY if another writer has come between. */

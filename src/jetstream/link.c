@@ -8,12 +8,12 @@ enum { ANSWER_MS = 3000, PAUSE_MS = 100, PING_MS = 5000, USUAL_REPLICAS = 3 };
 
 static atomic_bool is_impatient;
 
-void fs_links_lose_patience(void)
+void fs_nats_lose_patience(void)
 {
     is_impatient = true;
 }
 
-bool fs_links_are_impatient(void)
+bool fs_nats_is_impatient(void)
 {
  return is_impatient;
 }
@@ -46,7 +46,7 @@ static void ignore_error(natsConnection *connection G_GNUC_UNUSED,
 {
 }
 
-static natsStatus connect_to_servers(FsLink *link)
+static natsStatus connect_to_servers(FsNats *link)
 {
     natsOptions *options = NULL;
     natsStatus status = natsOptions_Create(&options);
@@ -76,9 +76,9 @@ static const char *cause_of(natsStatus status)
     return last == status && words ? words + strlen("): ") : natsStatus_GetText(status);
 }
 
-FsLink *fs_link_open(const char *place, GError **error)
+FsNats *fs_nats_open(const char *place, GError **error)
 {
-    g_autoptr(FsLink) link = g_new0(FsLink, 1);
+    g_autoptr(FsNats) link = g_new0(FsNats, 1);
     if (!fs_address_parse(&link->address, place, error))
         return NULL;
     link->place = g_strndup(place, strcspn(place, "?"));
@@ -93,7 +93,7 @@ FsLink *fs_link_open(const char *place, GError **error)
     return NULL;
 }
 
-void fs_link_close(FsLink *link)
+void fs_nats_close(FsNats *link)
 {
     if (!link)
         return;
@@ -104,7 +104,7 @@ void fs_link_close(FsLink *link)
     g_free(link);
 }
 
-FsTries fs_tries_begin(const FsLink *link)
+FsTries fs_tries_begin(const FsNats *link)
 {
     return (FsTries){link, g_get_monotonic_time() + link->address.patience * G_USEC_PER_SEC, NATS_OK,
                      0};
@@ -141,7 +141,7 @@ bool fs_tries_end(const FsTries *tries, GError **error)
                    cause_of(tries->status));
 }
 
-bool fs_stream_find(const FsLink *link, const char *stream, jsStreamInfo **info, GError **error)
+bool fs_stream_find(const FsNats *link, const char *stream, jsStreamInfo **info, GError **error)
 {
     FsTries tries = fs_tries_begin(link);
     *info = NULL;
@@ -150,7 +150,7 @@ bool fs_stream_find(const FsLink *link, const char *stream, jsStreamInfo **info,
     return tries.code == JSStreamNotFoundErr || fs_tries_end(&tries, error);
 }
 
-bool fs_stream_make(const FsLink *link, const char *stream, const char *subjects,
+bool fs_stream_make(const FsNats *link, const char *stream, const char *subjects,
                     const char *description, GError **error)
 {
     jsStreamConfig config;
@@ -180,7 +180,7 @@ static bool found_or_none(const FsTries *tries, GError **error)
            (tries->status == NATS_NOT_FOUND && tries->code == 0) || fs_tries_end(tries, error);
 }
 
-bool fs_stream_get(const FsLink *link, const char *stream, uint64_t sequence, natsMsg **message,
+bool fs_stream_get(const FsNats *link, const char *stream, uint64_t sequence, natsMsg **message,
                    GError **error)
 {
     FsTries tries = fs_tries_begin(link);
@@ -190,7 +190,7 @@ bool fs_stream_get(const FsLink *link, const char *stream, uint64_t sequence, na
     return found_or_none(&tries, error);
 }
 
-bool fs_stream_get_last(const FsLink *link, const char *stream, const char *subject,
+bool fs_stream_get_last(const FsNats *link, const char *stream, const char *subject,
                         natsMsg **message, GError **error)
 {
     FsTries tries = fs_tries_begin(link);
@@ -201,7 +201,7 @@ bool fs_stream_get_last(const FsLink *link, const char *stream, const char *subj
     return found_or_none(&tries, error);
 }
 
-bool fs_stream_get_next(const FsLink *link, const char *stream, const char *subject, uint64_t after,
+bool fs_stream_get_next(const FsNats *link, const char *stream, const char *subject, uint64_t after,
                         natsMsg **message, GError **error)
 {
     jsDirectGetMsgOptions next = {.Sequence = after + 1, .NextBySubject = subject};
@@ -212,7 +212,7 @@ bool fs_stream_get_next(const FsLink *link, const char *stream, const char *subj
     return found_or_none(&tries, error);
 }
 
-bool fs_stream_delete(const FsLink *link, const char *stream, uint64_t sequence, GError **error)
+bool fs_stream_delete(const FsNats *link, const char *stream, uint64_t sequence, GError **error)
 {
     FsTries tries = fs_tries_begin(link);
     while (fs_tries_go_on(&tries, js_DeleteMsg(link->js, stream, sequence, NULL, &tries.code))) {
@@ -221,7 +221,7 @@ bool fs_stream_delete(const FsLink *link, const char *stream, uint64_t sequence,
            found_or_none(&tries, error);
 }
 
-bool fs_stream_purge_through(const FsLink *link, const char *stream, uint64_t sequence,
+bool fs_stream_purge_through(const FsNats *link, const char *stream, uint64_t sequence,
                              GError **error)
 {
     jsOptions options = {.Stream.Purge.Sequence = sequence + 1};

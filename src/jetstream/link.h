@@ -16,26 +16,26 @@ typedef struct {
     char *place;
     natsConnection *connection;
     jsCtx *js;
-} FsLink;
+} FsNats;
 
 /* Credentials come from the environment. */
-FsLink *fs_link_open(const char *place, GError **error);
-void fs_link_close(FsLink *link);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsLink, fs_link_close)
+FsNats *fs_nats_open(const char *place, GError **error);
+void fs_nats_close(FsNats *link);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsNats, fs_nats_close)
 
 /* From now on, no link of this process tries a request again. For a process that is ending. */
-void fs_links_lose_patience(void);
-bool fs_links_are_impatient(void);
+void fs_nats_lose_patience(void);
+bool fs_nats_is_impatient(void);
 
 /* The tries of one request. */
 typedef struct {
-    const FsLink *link;
+    const FsNats *link;
     int64_t until; /* in monotonic time */
     natsStatus status;
     jsErrCode code;
 } FsTries;
 
-FsTries fs_tries_begin(const FsLink *link);
+FsTries fs_tries_begin(const FsNats *link);
 
 /* Takes a try's outcome, with `code` set already. If that may pass, waits a moment and returns true.
  */
@@ -45,24 +45,24 @@ bool fs_tries_go_on(FsTries *tries, natsStatus status);
 bool fs_tries_end(const FsTries *tries, GError **error);
 
 /* Sets `info` to NULL if there is no such stream. */
-bool fs_stream_find(const FsLink *link, const char *stream, jsStreamInfo **info, GError **error);
+bool fs_stream_find(const FsNats *link, const char *stream, jsStreamInfo **info, GError **error);
 
 /* It keeps all on disk for ever. If another process has made it first, that one stands. */
-bool fs_stream_make(const FsLink *link, const char *stream, const char *subjects,
+bool fs_stream_make(const FsNats *link, const char *stream, const char *subjects,
                     const char *description, GError **error);
 
 /* These set `message` to NULL if there is none. The first two ask the leader. The third may ask a
  * replica, and so miss what is very new. */
-bool fs_stream_get(const FsLink *link, const char *stream, uint64_t sequence, natsMsg **message,
+bool fs_stream_get(const FsNats *link, const char *stream, uint64_t sequence, natsMsg **message,
                    GError **error);
-bool fs_stream_get_last(const FsLink *link, const char *stream, const char *subject,
+bool fs_stream_get_last(const FsNats *link, const char *stream, const char *subject,
                         natsMsg **message, GError **error);
-bool fs_stream_get_next(const FsLink *link, const char *stream, const char *subject, uint64_t after,
+bool fs_stream_get_next(const FsNats *link, const char *stream, const char *subject, uint64_t after,
                         natsMsg **message, GError **error);
 
 /* It may be gone already. */
-bool fs_stream_delete(const FsLink *link, const char *stream, uint64_t sequence, GError **error);
-bool fs_stream_purge_through(const FsLink *link, const char *stream, uint64_t sequence,
+bool fs_stream_delete(const FsNats *link, const char *stream, uint64_t sequence, GError **error);
+bool fs_stream_purge_through(const FsNats *link, const char *stream, uint64_t sequence,
                              GError **error);
 
 natsMsg *fs_message_new(const char *subject, const char *reply, const void *data, size_t size);

@@ -15,9 +15,9 @@ typedef struct {
 } Member;
 
 struct FsRoll {
-    const FsLink *link;
- uint64_t id;
- char *subject;
+    const FsNats *link;
+    uint64_t id;
+    char *subject;
     natsSubscription *beats;
     pthread_t thread;
     atomic_bool is_leaving;
@@ -106,7 +106,7 @@ static void *keep(void *data)
     return NULL;
 }
 
-FsRoll *fs_roll_join(const FsLink *link, FsPresence own, GError **error)
+FsRoll *fs_roll_join(const FsNats *link, FsPresence own, GError **error)
 {
     g_autofree char *subject = g_strconcat(link->address.name, ".roll", NULL);
     natsSubscription *beats = NULL;
@@ -115,9 +115,13 @@ FsRoll *fs_roll_join(const FsLink *link, FsPresence own, GError **error)
         return NULL;
     own.id = (uint64_t)(g_get_real_time() / 1000) << 20 | (g_random_int() & 0xfffff);
     FsRoll *roll = g_new(FsRoll, 1);
-    *roll = (FsRoll){link, own.id, g_steal_pointer(&subject),
-                     beats,      .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .own = own, .members = g_array_new(false, false, sizeof(Member))};
+    *roll = (FsRoll){link,
+                     own.id,
+                     g_steal_pointer(&subject),
+                     beats,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .own = own,
+                     .members = g_array_new(false, false, sizeof(Member))};
     if (pthread_create(&roll->thread, NULL, keep, roll) != 0)
         g_error("cannot start a thread");
     return roll;
@@ -153,12 +157,31 @@ GArray *fs_roll_call(FsRoll *roll)
     GArray *call = g_array_new(false, false, sizeof(FsPresence));
     int64_t now = steady_milliseconds();
     pthread_mutex_lock(&roll->lock);
-    bool is_sure = now - roll->heard_itself < ABSENT_MS / 2 && now - roll->hearing_since > SETTLING_MS;
+    bool is_sure =
+        now - roll->heard_itself < ABSENT_MS / 2 && now - roll->hearing_since > SETTLING_MS;
     for (size_t i = 0; is_sure && i < roll->members->len; i++)
         g_array_append_val(call, g_array_index(roll->members, Member, i).presence);
     pthread_mutex_unlock(&roll->lock);
     g_array_sort(call, by_id);
     return call;
+}
+
+FsPresence fs_roll_sum(const GArray *call)
+{
+    FsPresence sum = {0};
+    for (size_t i = 0; i < call->len; i++) {
+        const FsPresence *one = &g_array_index(call, FsPresence, i);
+        sum.id = !sum.pages && one->pages ? one->id : sum.id;
+        sum.is_worker |= one->is_worker;
+        sum.pages |= one->pages;
+        sum.wants_warnings |= one->wants_warnings;
+        sum.is_watched |= one->is_watched;
+        sum.newest = MAX(sum.newest, one->newest);
+        sum.waiting += one->waiting;
+        sum.imports += one->imports;
+        sum.failed_imports += one->failed_imports;
+    }
+    return sum;
 }
 
 /* Rendezvous hashing with a bound on the load. */

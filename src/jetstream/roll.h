@@ -19,7 +19,7 @@ typedef struct {
 typedef struct FsRoll FsRoll;
 
 /* The link outlives it. */
-FsRoll *fs_roll_join(const FsLink *link, FsPresence own, GError **error);
+FsRoll *fs_roll_join(const FsNats *link, FsPresence own, GError **error);
 void fs_roll_leave(FsRoll *roll);
 
 /* It keeps its id. */
@@ -29,6 +29,10 @@ uint64_t fs_roll_id(const FsRoll *roll);
 /* Of FsPresence, this process among them, by id. Empty until the others have had time to answer,
  * and while this one does not hear itself. */
 GArray *fs_roll_call(FsRoll *roll);
+
+/* What any of them is or wants, the newest second, and the sums of the counts. The id is that of
+ * the oldest that pages. */
+FsPresence fs_roll_sum(const GArray *call);
 
 /* Which of the workers in a call has each shard: an even share, most of which stays when one comes
  * or goes. `owners` gets their ids, or 0 if there is none. */

@@ -5,8 +5,9 @@
 
 #include "base/error.h"
 #include "base/wire.h"
+#include "live/shards.h"
 
-enum { AT_ONCE = 32 };
+enum { AT_ONCE = 32, WAIT_MS = 20, MOST_WAITS = 100 };
 
 char *fs_inbox_folder(const char *store)
 {
@@ -43,15 +44,19 @@ uint32_t fs_inbox_hash(const void *data, size_t size)
 }
 
 struct FsInboxReader {
+    const FsNats *link; /* or NULL */
+    size_t shard;
     char *folder;
     FsPending *pending;
     FsInboxPlace named; /* the series are those up to here */
     GPtrArray *series;  /* of FsPendingSeries, by number */
 };
 
-FsInboxReader *fs_inbox_reader_new(const char *folder, FsPending *pending)
+FsInboxReader *fs_inbox_reader_new(const FsShelf *shelf, size_t shard, FsPending *pending)
 {
-    FsInboxReader reader = {g_strdup(folder), pending, {0, 0}, g_ptr_array_new()};
+    FsInboxReader reader = {
+        fs_shelf_link(shelf), shard, fs_inbox_folder(shelf->place), pending, {0, 0},
+        g_ptr_array_new()};
     return g_memdup2(&reader, sizeof reader);
 }
 
@@ -140,9 +145,12 @@ static Soundness open_record(const uint8_t *at, const uint8_t *end, FsWire *reco
 static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *left, GError **error)
 {
     g_autofree char *path = fs_inbox_segment_path(reader->folder, place->segment);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &cause);
+    /* A server removes what it has stored. */
     if (!file)
-        return false;
+        return cause->code == G_FILE_ERROR_NOENT ||
+               fs_fail(error, FS_ERROR_SYSTEM, "%s", cause->message);
     if (reader->named.segment != place->segment) {
         reader->named = (FsInboxPlace){place->segment, 0};
         g_ptr_array_set_size(reader->series, 0);
@@ -172,9 +180,56 @@ static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *l
     return true;
 }
 
+/* One that is damaged could never be read, so it is passed over once it has been told of. */
+static bool take_message(FsInboxReader *reader, natsMsg *message, FsInboxPlace *place,
+                         uint64_t *left, GError **error)
+{
+    *place =
+        (FsInboxPlace){MAX(place->segment, natsMsg_GetTime(message) / FS_NANOSECONDS / FS_HOUR),
+                       (int64_t)natsMsg_GetSequence(message)};
+    reader->named = *place;
+    g_ptr_array_set_size(reader->series, 0);
+    g_autoptr(GBytes) packed = fs_message_bytes(message);
+    FsWire wire = fs_wire_reading(packed), record = {0};
+    g_autoptr(GBytes) plain = fs_wire_unpack(&wire);
+    wire = fs_wire_reading(plain);
+    bool is_whole = wire.at != wire.end && open_record(wire.at, wire.end, &record) == WHOLE;
+    if (is_whole) {
+        take_names(reader, &record);
+        uint64_t count = take_samples(reader, &record);
+        *left -= MIN(count, *left);
+    }
+    return (is_whole && !record.broken) ||
+           fs_fail(error, FS_ERROR_STORE,
+                   "message %" G_GINT64_FORMAT " of %s is damaged, and is left out", place->offset,
+                   natsMsg_GetSubject(message));
+}
+
+static bool read_shard(FsInboxReader *reader, FsInboxPlace *place, uint64_t most, bool *is_all,
+                       GError **error)
+{
+    g_autofree char *stream = fs_shard_stream(reader->link, reader->shard),
+                    *subject = fs_shard_subject(reader->link, reader->shard);
+    *is_all = false;
+    for (int waits = 0; waits > 0 || (most > 0 && !*is_all);) {
+        g_autoptr(natsMsg) message = NULL;
+        if (!fs_stream_get_next(reader->link, stream, subject, (uint64_t)place->offset, &message,
+                                error) ||
+            (message && !take_message(reader, message, place, &most, error)))
+            return false;
+        *is_all = !message;
+        waits = message ? (fs_message_number(message, FS_MORE_HEADER) ? MOST_WAITS : 0) : waits - 1;
+        if (!message && waits > 0)
+            g_usleep(WAIT_MS * 1000);
+    }
+    return true;
+}
+
 bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most, bool *is_all,
                    GError **error)
 {
+    if (reader->link)
+        return read_shard(reader, place, most, is_all, error);
     /* A segment is complete before the next one is made, so the list comes first. */
     g_autoptr(GArray) segments = fs_inbox_segments(reader->folder);
     for (size_t i = 0; i < segments->len && most > 0; i++) {

@@ -1,5 +1,6 @@
 /* Samples that were received and are not yet in the store. They wait beside it, in the folder
- * STORE-inbox, since an import may hold the store for longer than a sender waits.
+ * STORE-inbox, since an import may hold the store for longer than a sender waits. A store in a
+ * cluster has streams instead: see live/shards.h.
  *
  * The folder has numbered segments, which only grow, and each can be read alone. A record is its
  * size and XXH3 hash, as 4 bytes each, and then:
@@ -15,12 +16,19 @@
 #pragma once
 
 #include "live/pending.h"
+#include "store/shelf.h"
 
 enum { FS_RECORD_HEAD = 8 };
 
+/* In a shard, these are the hour and the sequence of the last message. */
 typedef struct {
     int64_t segment, offset;
 } FsInboxPlace;
+
+static inline bool fs_inbox_is_before(FsInboxPlace a, FsInboxPlace b)
+{
+    return a.segment != b.segment ? a.segment < b.segment : a.offset < b.offset;
+}
 
 /* All are to be released with g_free. */
 char *fs_inbox_folder(const char *store);
@@ -34,7 +42,8 @@ uint32_t fs_inbox_hash(const void *data, size_t size);
 /* Keeps the names of the segment that it is in, so reading on costs only what is new. */
 typedef struct FsInboxReader FsInboxReader;
 
-FsInboxReader *fs_inbox_reader_new(const char *folder, FsPending *pending);
+/* The shard is 0 for a file. */
+FsInboxReader *fs_inbox_reader_new(const FsShelf *shelf, size_t shard, FsPending *pending);
 void fs_inbox_reader_free(FsInboxReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsInboxReader, fs_inbox_reader_free)
 

@@ -1,29 +1,37 @@
-/* Appends to a store's inbox. One process at a time has it, and one thread at a time adds. */
+/* Appends to a store's inbox, of either kind. One thread at a time adds. */
 #pragma once
 
 #include "live/inbox.h"
 
 typedef struct FsInboxWriter FsInboxWriter;
 
-/* Makes the folder. Its segments come after that one, and after any that are there. */
-FsInboxWriter *fs_inbox_writer_open(const char *folder, int64_t last_segment, GError **error);
+typedef struct {
+    /* Begins a record. `is_new` says whether it is in a new segment, where no series has a number
+     * yet. */
+    bool (*begin)(FsInboxWriter *writer, bool *is_new, GError **error);
+    /* Returns the series' number. */
+    uint32_t (*name)(FsInboxWriter *writer, FsSeriesName name);
+    void (*add)(FsInboxWriter *writer, uint32_t series, int64_t milliseconds, double value);
+    /* Returns a receipt, or NULL. */
+    void *(*end)(FsInboxWriter *writer, GError **error);
 
-/* With `is_spent`, all is in the store, and the folder is removed. */
-void fs_inbox_writer_close(FsInboxWriter *writer, bool is_spent);
+    /* Any thread may call the next two. This takes the receipt, and waits until its record is safe.
+     */
+    bool (*sync)(FsInboxWriter *writer, void *receipt, GError **error);
+    /* Removes the segments before that one. */
+    void (*trim)(FsInboxWriter *writer, int64_t segment);
 
-/* Begins a record. `is_new` says whether it is in a new segment, where no series has a number yet.
- */
-bool fs_inbox_begin(FsInboxWriter *writer, bool *is_new, GError **error);
+    /* With `is_spent`, all is in the store, and a folder is removed. */
+    void (*close)(FsInboxWriter *writer, bool is_spent);
+} FsInboxOperations;
 
-/* Returns the series' number. */
-uint32_t fs_inbox_name(FsInboxWriter *writer, FsSeriesName name);
-void fs_inbox_add(FsInboxWriter *writer, uint32_t series, int64_t milliseconds, double value);
+struct FsInboxWriter {
+    const FsInboxOperations *to;
+};
 
-/* Writes the record. Returns a file for fs_inbox_sync, or -1. */
-int fs_inbox_end(FsInboxWriter *writer, GError **error);
+/* Makes the folder, which one process at a time has. Its segments come after that one, and after
+ * any that are there. */
+FsInboxWriter *fs_folder_writer_open(const char *folder, int64_t last_segment, GError **error);
 
-/* Waits until the record is on disk, and closes the file. Any thread may call this. */
-bool fs_inbox_sync(FsInboxWriter *writer, int file, GError **error);
-
-/* Removes the segments before that one. Any thread may call this. */
-void fs_inbox_trim(FsInboxWriter *writer, int64_t segment);
+/* The shelf is in a cluster, and outlives it. Workers trim that kind. */
+FsInboxWriter *fs_shard_writer_open(const FsShelf *shelf, GError **error);

@@ -1,16 +1,12 @@
 #include "live/intake.h"
 
+#include "base/error.h"
 #include "base/parallel.h"
+#include "live/shards.h"
 #include "pipeline/settings.h"
 #include "store/nodes.h"
 
-#define INBOX_KEY "inbox"
-
-static void pass_place(FsWire *wire, void *place)
-{
-    FS_WIRE(wire, ((FsInboxPlace *)place)->segment);
-    FS_WIRE(wire, ((FsInboxPlace *)place)->offset);
-}
+enum { MOST_CONFLICTS = 10 };
 
 static bool abandon(FsShelf *shelf, bool done)
 {
@@ -37,20 +33,14 @@ bool fs_intake(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *opti
                               shelf->to->commit(shelf, error));
 }
 
-/* A node that was stored in haste has nothing new, but has yet to meet its peers. */
-static bool import_pending(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *options,
-                           GError **error)
-{
-    FsScanOptions thorough = *options;
-    thorough.live.scores_unchanged = true;
-    return import(shelf, gathering, &thorough, error);
-}
-
 bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *nodes, size_t count,
                      const FsScanOptions *options, GError **error)
 {
-    if (!shelf->to->begin(shelf, true, error))
-        return false;
+    if (!shelf->to->begin_beside(shelf, error))
+        return abandon(shelf, false);
+    /* A node that was stored in haste has nothing new, but has yet to meet its peers. */
+    FsScanOptions thorough = *options;
+    thorough.live.scores_unchanged = true;
     FsGathering *gathering = fs_gathering_new();
     g_autofree FsTime *before = g_new(FsTime, count);
     for (size_t i = 0; i < count; i++) {
@@ -59,73 +49,61 @@ bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *n
             fs_pending_gather(pending, nodes[i], gathering);
         before[i] = atomic_exchange(&nodes[i]->stored, nodes[i]->newest);
     }
-    bool done = import_pending(shelf, gathering, options, error) && shelf->to->commit(shelf, error);
+    bool done = import(shelf, gathering, &thorough, error) && shelf->to->commit(shelf, error);
     for (size_t i = 0; !done && i < count; i++)
         nodes[i]->stored = before[i];
     return abandon(shelf, done);
 }
 
-static bool is_before(FsInboxPlace a, FsInboxPlace b)
+static bool store_some(FsShelf *shelf, size_t shard, const FsScanOptions *options, bool *is_all,
+                       GError **error)
 {
-    return a.segment != b.segment ? a.segment < b.segment : a.offset < b.offset;
-}
-
-static bool read_place(FsShelf *shelf, FsInboxPlace *place, GError **error)
-{
-    *place = (FsInboxPlace){0};
-    return fs_entry_read(shelf, INBOX_KEY, FS_ENTRY_PLAIN, pass_place, place, &(bool){0}, error);
-}
-
-bool fs_inbox_place_read(FsShelf *shelf, FsInboxPlace *place, GError **error)
-{
-    return abandon(shelf, shelf->to->begin(shelf, false, error) && read_place(shelf, place, error));
-}
-
-bool fs_inbox_place_write(FsShelf *shelf, FsInboxPlace place, GError **error)
-{
-    FsInboxPlace known;
-    return read_place(shelf, &known, error) &&
-           (!is_before(known, place) ||
-            fs_entry_write(shelf, INBOX_KEY, FS_ENTRY_PLAIN, pass_place, &place, error));
-}
-
-static bool store_some(FsShelf *shelf, const FsScanOptions *options, FsInboxPlace *place,
-                       bool *is_all, GError **error)
-{
-    g_autofree char *folder = fs_inbox_folder(shelf->place);
     g_autoptr(FsPending) pending = fs_pending_new();
-    g_autoptr(FsInboxReader) reader = fs_inbox_reader_new(folder, pending);
-    if (!shelf->to->begin(shelf, true, error) || !read_place(shelf, place, error))
+    g_autoptr(FsInboxReader) reader = fs_inbox_reader_new(shelf, shard, pending);
+    g_auto(FsLag) lag = {pending, shard, .keeps_entry = true, .ends_round = true};
+    if (!fs_inbox_place_read(shelf, shard, &lag.place, error) ||
+        !fs_inbox_read(reader, &lag.place, FS_MOST_PENDING, is_all, error))
         return false;
-    FsInboxPlace before = *place;
-    if (!fs_inbox_read(reader, place, FS_MOST_PENDING, is_all, error))
-        return false;
-    if (!is_before(before, *place))
-        return true;
-    FsGathering *gathering = fs_gathering_new();
-    for (size_t i = 0; i < pending->nodes->len; i++) {
-        fs_pending_gather(pending, pending->nodes->pdata[i], gathering);
-        fs_pending_release(pending, pending->nodes->pdata[i], -FS_ALL_TIME);
-    }
-    return import_pending(shelf, gathering, options, error) &&
-           fs_inbox_place_write(shelf, *place, error) && shelf->to->commit(shelf, error);
+    lag.complete_until = fs_time_seconds(pending->newest);
+    FsScanOptions own = *options;
+    own.live = fs_lag_import(&lag);
+    return pending->samples == 0 ||
+           fs_intake_nodes(shelf, pending, (FsPendingNode *const *)pending->nodes->pdata,
+                           pending->nodes->len, &own, error);
 }
 
-bool fs_intake_inbox(FsShelf *shelf, const FsScanOptions *options, FsInboxPlace *place,
-                     GError **error)
+/* In a cluster, a worker may be at the same samples. */
+static bool store_shard(FsShelf *shelf, size_t shard, const FsScanOptions *options, GError **error)
 {
-    FsScanOptions plain = *options;
-    plain.live = (FsLiveImport){0};
+    for (int conflicts = fs_shelf_link(shelf) ? 0 : MOST_CONFLICTS; true;) {
+        g_autoptr(GError) cause = NULL;
+        bool is_all = false;
+        if (store_some(shelf, shard, options, &is_all, &cause) && is_all)
+            return true;
+        if (cause &&
+            (!g_error_matches(cause, FS_ERROR, FS_ERROR_BUSY) || ++conflicts > MOST_CONFLICTS)) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+    }
+}
+
+bool fs_intake_inbox(FsShelf *shelf, const FsScanOptions *options, GError **error)
+{
     bool done = true;
-    for (bool is_all = false; done && !is_all;)
-        done = abandon(shelf, store_some(shelf, &plain, place, &is_all, error));
+    for (size_t shard = 0; done && shard < (fs_shelf_link(shelf) ? fs_shelf_shards(shelf) : 1);
+         shard++)
+        done = store_shard(shelf, shard, options, error);
     return done;
 }
 
 bool fs_intake_all(FsShelf *shelf, GError **error)
 {
     g_autofree char *folder = fs_inbox_folder(shelf->place);
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+    bool has_inbox = g_file_test(folder, G_FILE_TEST_IS_DIR);
+    if (fs_shelf_link(shelf) && !fs_shards_find(shelf, &has_inbox, error))
+        return false;
+    if (!has_inbox)
         return true;
     g_auto(FsSettings) settings = {0};
     if (!abandon(shelf, shelf->to->begin(shelf, false, error) &&
@@ -134,7 +112,7 @@ bool fs_intake_all(FsShelf *shelf, GError **error)
     FsScanOptions options = {
         .threads = fs_processors(), .from = FS_ALL_TIME, .scoring.grid.until = INT64_MAX};
     bool done = !settings.zone || (fs_settings_apply(&settings, &options, error) &&
-                                   fs_intake_inbox(shelf, &options, &(FsInboxPlace){0}, error));
+                                   fs_intake_inbox(shelf, &options, error));
     g_clear_pointer(&options.scoring.zone, g_time_zone_unref);
     return done;
 }
@@ -147,15 +125,16 @@ bool fs_bookmark_read(FsShelf *shelf, const char *key, FsPass pass, void *bookma
                        fs_entry_read(shelf, key, FS_ENTRY_PLAIN, pass, bookmark, found, error));
 }
 
-bool fs_intake_prepare(FsShelf *shelf, const FsScanOptions *options, FsInboxPlace *place,
-                       GError **error)
+bool fs_intake_prepare(FsShelf *shelf, const FsScanOptions *options, GError **error)
 {
-    bool found = false;
-    *place = (FsInboxPlace){0};
-    return fs_bookmark_read(shelf, INBOX_KEY, pass_place, place, &found, error) &&
-           (found || abandon(shelf, shelf->to->begin(shelf, true, error) &&
-                                        fs_settings_agree(shelf, options, error) &&
-                                        shelf->to->commit(shelf, error)));
+    g_auto(FsSettings) settings = {0};
+    if (!abandon(shelf, shelf->to->begin(shelf, false, error) &&
+                            fs_settings_read(shelf, &settings, error)))
+        return false;
+    return settings.zone ? fs_settings_check(&settings, options, shelf->place, error)
+                         : abandon(shelf, shelf->to->begin(shelf, true, error) &&
+                                              fs_settings_agree(shelf, options, error) &&
+                                              shelf->to->commit(shelf, error));
 }
 
 bool fs_find_place(const char *name, char **datacenter, char **cluster, void *context)

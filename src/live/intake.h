@@ -1,14 +1,13 @@
 /* Brings live samples into the store, and keeps its bookmarks. */
 #pragma once
 
-#include "live/inbox.h"
+#include "live/lag.h"
 #include "pipeline/import.h"
 #include "prometheus/namer.h"
 #include "store/entry.h"
 
-/* Stores what the inbox holds. `place` gets how far the store has then read. */
-bool fs_intake_inbox(FsShelf *shelf, const FsScanOptions *options, FsInboxPlace *place,
-                     GError **error);
+/* Stores what the inbox holds. */
+bool fs_intake_inbox(FsShelf *shelf, const FsScanOptions *options, GError **error);
 
 /* The same, if the store has an inbox, by the store's own settings. */
 bool fs_intake_all(FsShelf *shelf, GError **error);
@@ -17,15 +16,8 @@ bool fs_intake_all(FsShelf *shelf, GError **error);
 bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *nodes, size_t count,
                      const FsScanOptions *options, GError **error);
 
-/* In a transaction of its own. */
-bool fs_inbox_place_read(FsShelf *shelf, FsInboxPlace *place, GError **error);
-
-/* In the caller's. Another process may have moved it further, and then it stays there. */
-bool fs_inbox_place_write(FsShelf *shelf, FsInboxPlace place, GError **error);
-
-/* Gives a new store its settings, and finds how far it has read its inbox. */
-bool fs_intake_prepare(FsShelf *shelf, const FsScanOptions *options, FsInboxPlace *place,
-                       GError **error);
+/* Gives a new store its settings. */
+bool fs_intake_prepare(FsShelf *shelf, const FsScanOptions *options, GError **error);
 
 /* Takes the gathering. */
 bool fs_intake(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *options,

@@ -4,11 +4,17 @@
 #include <pthread.h>
 
 #include "base/error.h"
+#include "jetstream/roll.h"
 #include "live/follower.h"
 #include "live/intake.h"
+#include "live/rounds.h"
+#include "live/shards.h"
 #include "pipeline/expire.h"
 
-enum { LONGEST_RETRY = 60, WATCHED_SECONDS = 15 };
+enum { LONGEST_RETRY = 60, WATCHED_SECONDS = 15, BOOKMARK_SECONDS = FS_MINUTE };
+
+/* How far a worker may let the store fall behind. */
+enum { MOST_SHARED_LAG = 75 * FS_MINUTE };
 
 /* A writer that waits for the store tries again every tenth of a second, so a nap lets it in. */
 #define NAP 0.2
@@ -38,7 +44,10 @@ struct FsLive {
     FsPullOptions pull;
     FsReceiver *receiver;
     FsPending *pending;
-    FsRounds *rounds;
+    FsLag lag;
+    FsRounds *rounds; /* for a file */
+    FsRoll *roll;     /* for a cluster */
+    atomic_bool is_paging;
     size_t count;
     Feed *feeds; /* the inbox comes first */
     bool is_started;
@@ -70,10 +79,10 @@ FsLive *fs_live_new(const FsLiveOptions *options)
                      *options->pull,
                      fs_receiver_new(&options->receiving, pending),
                      pending,
-                     NULL,
-                     count,
-                     g_new0(Feed, count),
-
+                     {.pending = pending},
+                     .is_paging = true,
+                     .count = count,
+                     .feeds = g_new0(Feed, count),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .health.servers = count - 1};
     return live;
@@ -135,30 +144,37 @@ static void mark_copy(const FsLive *live, Mark *to, const Mark *from)
     memcpy(to->bookmarks, from->bookmarks, live->count * sizeof(FsBookmark));
 }
 
-/* The store has the inbox up to that place, and with it all of that mark. */
-static bool write_mark(FsLive *live, FsInboxPlace place, const Mark *mark, GError **error)
+/* All of that mark is in the store, or as safe as if it were. */
+static bool write_bookmarks(FsLive *live, const Mark *mark, GError **error)
 {
+    if (live->count == 1 || !live->is_started)
+        return true;
     FsShelf *shelf = live->feeds[0].shelf;
-    bool done = shelf->to->begin(shelf, true, error) && fs_inbox_place_write(shelf, place, error);
+    bool done = shelf->to->begin(shelf, true, error);
     for (size_t i = 1; done && i < live->count; i++)
         done =
             !mark->bookmarks[i].step ||
             fs_follower_write_bookmark(live->feeds[i].follower, shelf, mark->bookmarks[i], error);
     done = done && shelf->to->commit(shelf, error);
     shelf->to->abandon(shelf);
-    if (done) {
-        fs_receiver_trim(live->receiver, place.segment);
-        live->stored = mark->samples;
-    }
     return done;
+}
+
+/* The store has the inbox up to that place, and with it all of that mark. */
+static bool write_mark(FsLive *live, FsInboxPlace place, const Mark *mark, GError **error)
+{
+    fs_receiver_trim(live->receiver, place.segment);
+    live->stored = mark->samples;
+    return write_bookmarks(live, mark, error);
 }
 
 static bool store_inbox(FsLive *live, GError **error)
 {
     g_auto(Mark) mark = mark_now(live);
+    FsShelf *shelf = live->feeds[0].shelf;
     FsInboxPlace place;
-    return fs_intake_inbox(live->feeds[0].shelf, live->options.receiving.scan, &place, error) &&
-           write_mark(live, place, &mark, error);
+    return fs_intake_inbox(shelf, live->options.receiving.scan, error) &&
+           fs_inbox_place_read(shelf, 0, &place, error) && write_mark(live, place, &mark, error);
 }
 
 /* Whole days go, so there is work once a day. */
@@ -167,7 +183,8 @@ static void expire_if_due(FsLive *live)
     const FsReceiverOptions *options = &live->options.receiving;
     int64_t before = fs_floor_div((int64_t)wall_seconds() - options->retention, FS_DAY) * FS_DAY;
     if (!options->retention || before == live->expired_before ||
-        steady_seconds() < live->expiry_rests_until || fs_rounds_is_holding(live->rounds))
+        steady_seconds() < live->expiry_rests_until ||
+        (live->rounds && fs_rounds_is_holding(live->rounds)))
         return;
     g_autoptr(GError) error = NULL;
     bool is_done = false;
@@ -193,7 +210,8 @@ static void *empty_inbox(void *data)
         expire_if_due(live);
         g_auto(Mark) now = mark_now(live);
         g_autoptr(GError) error = NULL;
-        FsTurn turn = {now.samples != seen, steady_seconds() < live->watched_until, .seconds = 0};
+        FsTurn turn = {now.samples != seen, steady_seconds() < live->watched_until,
+                       live->options.wants_warnings, .seconds = 0};
         if (steady_seconds() >= feed->rests_until) {
             seen = now.samples;
             fs_rounds_turn(live->rounds, &turn, &error);
@@ -215,6 +233,55 @@ static void *empty_inbox(void *data)
             g_usleep((gulong)(NAP * G_USEC_PER_SEC));
             woke = steady_seconds();
         }
+    }
+    return NULL;
+}
+
+static FsPresence presence_of(const FsLive *live)
+{
+    return (FsPresence){.pages = live->options.pages,
+                        .wants_warnings = live->options.wants_warnings,
+                        .is_watched = steady_seconds() < live->watched_until};
+}
+
+/* False without a call. */
+static bool hear_cluster(FsLive *live, FsPresence *all)
+{
+    fs_roll_update(live->roll, presence_of(live));
+    g_autoptr(GArray) call = fs_roll_call(live->roll);
+    *all = call->len ? fs_roll_sum(call) : *all;
+    live->is_paging = all->id == fs_roll_id(live->roll);
+    return call->len > 0;
+}
+
+/* Workers empty a cluster's inbox, and this only sees how they are doing. */
+static void *attend_cluster(void *data)
+{
+    Feed *feed = data;
+    FsLive *live = feed->live;
+    FsPresence all = {.id = live->is_paging ? fs_roll_id(live->roll) : 0};
+    double bookmarked = steady_seconds();
+    for (; !live->is_stopping; g_usleep((gulong)(SHORTEST_REST * G_USEC_PER_SEC))) {
+        hear_cluster(live, &all);
+        expire_if_due(live);
+        g_auto(Mark) mark = mark_now(live);
+        g_autoptr(GError) error = NULL;
+        uint64_t messages = 0;
+        if (fs_shards_count_messages(feed->shelf, &messages, &error) && messages > 0 &&
+            !all.is_worker)
+            fs_fail(&error, FS_ERROR_SYSTEM, "no worker runs; start `forestall worker --db %s`",
+                    fs_shelf_link(feed->shelf)->place);
+        if (!error && steady_seconds() > bookmarked + BOOKMARK_SECONDS &&
+            write_bookmarks(live, &mark, &error))
+            bookmarked = steady_seconds();
+        note_outcome(feed, error);
+        pthread_mutex_lock(&live->lock);
+        live->health.waiting = messages ? MAX(messages, all.waiting) : 0;
+        live->health.imports = all.imports;
+        live->health.failed_imports = all.failed_imports;
+        live->health.newest = all.newest;
+        live->stored = mark.samples;
+        pthread_mutex_unlock(&live->lock);
     }
     return NULL;
 }
@@ -253,6 +320,18 @@ static bool load_history(Feed *feed, FsProgress *progress, GError **error)
     return true;
 }
 
+static bool join_cluster(FsLive *live, GError **error)
+{
+    FsShelf *shelf = live->feeds[0].shelf;
+    if (!fs_shards_make(shelf, error) ||
+        !(live->roll = fs_roll_join(fs_shelf_link(shelf), presence_of(live), error)))
+        return false;
+    const atomic_bool *cancelled = live->options.receiving.scan->cancelled;
+    for (FsPresence all = {0}; !hear_cluster(live, &all) && !*cancelled;)
+        g_usleep((gulong)(NAP * G_USEC_PER_SEC));
+    return true;
+}
+
 bool fs_live_load(FsLive *live, GError **error)
 {
     const FsReceiverOptions *receiving = &live->options.receiving;
@@ -274,7 +353,11 @@ bool fs_live_load(FsLive *live, GError **error)
         if (!load_history(feed, progress, error))
             return false;
     }
-    live->rounds = fs_rounds_new(live->feeds[0].shelf, live->pending, &live->options.rounds, error);
+    if (fs_live_is_shared(live))
+        return join_cluster(live, error);
+    live->rounds =
+        fs_rounds_new(live->feeds[0].shelf, live->pending,
+                      &(FsRoundOptions){receiving->scan, live->options.round_interval, 0}, error);
     return live->rounds;
 }
 
@@ -283,7 +366,10 @@ void fs_live_start(FsLive *live)
     live->is_started = true;
     live->pull.stop = &live->is_stopping;
     for (size_t i = 0; i < live->count; i++)
-        if (pthread_create(&live->feeds[i].thread, NULL, i ? follow : empty_inbox,
+        if (pthread_create(&live->feeds[i].thread, NULL,
+                           i            ? follow
+                           : live->roll ? attend_cluster
+                                        : empty_inbox,
                            &live->feeds[i]) != 0)
             g_error("cannot start a thread");
 }
@@ -295,6 +381,8 @@ void fs_live_free(FsLive *live)
     live->is_stopping = true;
     for (size_t i = 0; i < live->count && live->is_started; i++)
         pthread_join(live->feeds[i].thread, NULL);
+    fs_roll_leave(live->roll);
+    fs_lag_clear(&live->lag);
     fs_rounds_free(live->rounds);
     fs_pending_free(live->pending);
     g_autofree char *folder = fs_inbox_folder(live->options.receiving.store);
@@ -326,35 +414,39 @@ void fs_live_watch(FsLive *live)
     live->watched_until = steady_seconds() + WATCHED_SECONDS;
 }
 
-static int64_t newest_unstored(const char *node, void *pending)
-{
-    bool is_stored = false;
-    int64_t newest = fs_pending_newest(pending, node, &is_stored);
-    return is_stored ? INT64_MIN : newest;
-}
-
 FsLiveImport fs_live_import(FsLive *live)
 {
-    return (FsLiveImport){.newest = newest_unstored, .context = live->pending};
+    return fs_lag_import(&live->lag);
 }
 
-int64_t fs_live_newest(FsLive *live, const char *node)
+bool fs_live_may_have_sent(FsLive *live, const FsNodeRecord *node, int64_t since)
 {
-    return fs_pending_newest(live->pending, node, &(bool){0});
+    return fs_live_is_shared(live)
+               ? node->last + MOST_SHARED_LAG > since
+               : fs_pending_newest(live->pending, node->name, &(bool){0}) > since;
+}
+
+bool fs_live_is_shared(const FsLive *live)
+{
+    return fs_is_jetstream(live->options.receiving.store);
+}
+
+bool fs_live_is_paging(const FsLive *live)
+{
+    return live->is_paging;
 }
 
 FsLiveHealth fs_live_health(FsLive *live)
 {
-    uint64_t stored = live->stored;
-    FsReceived received = fs_receiver_counts(live->receiver);
     pthread_mutex_lock(&live->lock);
+    uint64_t stored = live->stored;
     FsLiveHealth health = live->health;
     for (size_t i = 0; i < live->count; i++) {
         health.servers_up += i > 0 && !live->feeds[i].problem;
         health.problem = health.problem ? health.problem : g_strdup(live->feeds[i].problem);
     }
     pthread_mutex_unlock(&live->lock);
-    health.received = received;
-    health.waiting = received.written - stored;
+    health.received = fs_receiver_counts(live->receiver);
+    health.waiting += health.received.written - stored;
     return health;
 }

@@ -3,13 +3,15 @@
  * give. Thread-safe. */
 #pragma once
 
+#include "fleet/incident.h"
 #include "live/receiver.h"
-#include "live/rounds.h"
+
 #include "prometheus/pull.h"
 
 typedef struct {
     FsReceiverOptions receiving;
-    FsRoundOptions rounds;
+    int64_t round_interval; /* as in FsRoundOptions */
+    bool pages, wants_warnings;
     char *const *urls; /* or NULL */
     const FsPullOptions *pull;
     int64_t from; /* where their history begins */
@@ -40,8 +42,14 @@ void fs_live_watch(FsLive *live);
 /* For an import beside it, in the same process. */
 FsLiveImport fs_live_import(FsLive *live);
 
-/* The second of a node's last live sample, or INT64_MIN. */
-int64_t fs_live_newest(FsLive *live, const char *node);
+/* Whether the node may have sent since that second, which the store may not show yet. */
+bool fs_live_may_have_sent(FsLive *live, const FsNodeRecord *node, int64_t since);
+
+/* Whether the store is in a cluster, where workers store the samples. */
+bool fs_live_is_shared(const FsLive *live);
+
+/* Whether this server is to send the alerts. In a cluster, one is. */
+bool fs_live_is_paging(const FsLive *live);
 
 typedef struct {
     FsReceived received;

@@ -65,6 +65,13 @@ static inline void fs_pending_prefetch(const FsPendingSeries *series)
     }
 }
 
+/* Some node has got that far. */
+static inline void fs_pending_note_time(FsPending *pending, FsTime time)
+{
+    pending->leap = MAX(pending->leap, time - pending->newest);
+    pending->newest = MAX(pending->newest, time);
+}
+
 static inline void fs_pending_add(FsPending *pending, FsPendingSeries *series, FsTime time,
                                   double value)
 {
@@ -80,8 +87,7 @@ static inline void fs_pending_add(FsPending *pending, FsPendingSeries *series, F
     if (time <= atomic_load_explicit(&node->newest, memory_order_relaxed))
         return;
     atomic_store_explicit(&node->newest, time, memory_order_relaxed);
-    pending->leap = MAX(pending->leap, time - pending->newest);
-    pending->newest = MAX(pending->newest, time);
+    fs_pending_note_time(pending, time);
 }
 
 /* A node's samples of a metric, which is an interned GRefString. There may be none. Like the next,

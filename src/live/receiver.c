@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "live/intake.h"
+#include "live/shards.h"
 #include "prometheus/write_request.h"
 
 enum { FURTHEST_AHEAD = 10 * FS_MINUTE, MOST_WAITING = 400000000, PREFETCHED = 8 };
@@ -50,12 +51,16 @@ static bool open_inbox(FsReceiver *receiver, GError **error)
     if (receiver->writer)
         return true;
     if (!receiver->places.shelf &&
-        !(receiver->places.shelf = fs_shelf_open(options->store, FS_SHELF_REOPEN, error)))
+        !(receiver->places.shelf = fs_shelf_open(options->store, FS_SHELF_PROMPT, error)))
         return false;
+    FsShelf *shelf = receiver->places.shelf;
     FsInboxPlace place;
     g_autofree char *folder = fs_inbox_folder(options->store);
-    if (!fs_intake_prepare(receiver->places.shelf, options->scan, &place, error) ||
-        !(receiver->writer = fs_inbox_writer_open(folder, place.segment, error)))
+    if (!fs_intake_prepare(shelf, options->scan, error) ||
+        !fs_inbox_place_read(shelf, 0, &place, error) ||
+        !(receiver->writer = fs_shelf_link(shelf)
+                                 ? fs_shard_writer_open(shelf, error)
+                                 : fs_folder_writer_open(folder, place.segment, error)))
         return false;
     receiver->namer = fs_namer_new(options->labels, fs_find_place, &receiver->places);
     return true;
@@ -68,14 +73,15 @@ void fs_receiver_trim(FsReceiver *receiver, int64_t segment)
     FsInboxWriter *writer = segment > 0 && open_inbox(receiver, NULL) ? receiver->writer : NULL;
     pthread_mutex_unlock(&receiver->lock);
     if (writer)
-        fs_inbox_trim(writer, segment);
+        writer->to->trim(writer, segment);
 }
 
 void fs_receiver_free(FsReceiver *receiver, bool is_spent)
 {
     if (!receiver)
         return;
-    fs_inbox_writer_close(receiver->writer, is_spent);
+    if (receiver->writer)
+        receiver->writer->to->close(receiver->writer, is_spent);
     fs_namer_free(receiver->namer);
     fs_shelf_close(receiver->places.shelf);
     fs_registry_clear(&receiver->current);
@@ -131,7 +137,8 @@ static uint32_t admit(FsReceiver *receiver, Taking *taking, const FsWrittenSerie
     }
     receiver->earlier_only -= is_known;
     uint32_t number =
-        1 + fs_inbox_name(receiver->writer, fs_namer_name(receiver->namer, NULL, labels, count));
+        1 + receiver->writer->to->name(receiver->writer,
+                                       fs_namer_name(receiver->namer, NULL, labels, count));
     fs_registry_add(&receiver->current, key, number);
     return number;
 }
@@ -165,7 +172,7 @@ static void take_series(FsReceiver *receiver, Taking *taking, const FsWrittenSer
             taking->refused[refusal]++;
             continue;
         }
-        fs_inbox_add(receiver->writer, number - 1, time, value);
+        receiver->writer->to->add(receiver->writer, number - 1, time, value);
         taking->samples++;
     }
     if (!samples.at) {
@@ -191,31 +198,32 @@ static bool begin_record(FsReceiver *receiver, uint64_t stored, GError **error)
     bool is_new = false;
     if (receiver->counts.written > stored + MOST_WAITING)
         return fs_fail(error, FS_ERROR_BUSY, "the store is too far behind to take more now");
-    if (!open_inbox(receiver, error) || !fs_inbox_begin(receiver->writer, &is_new, error))
+    if (!open_inbox(receiver, error) ||
+        !receiver->writer->to->begin(receiver->writer, &is_new, error))
         return false;
     if (is_new)
         start_segment(receiver);
     return true;
 }
 
-static int write_record(FsReceiver *receiver, Taking *taking, const GArray *series,
-                        const FsSeriesKey *keys, uint64_t stored, GError **error)
+static void *write_record(FsReceiver *receiver, Taking *taking, const GArray *series,
+                          const FsSeriesKey *keys, uint64_t stored, GError **error)
 {
     if (!begin_record(receiver, stored, error))
-        return -1;
+        return NULL;
     for (size_t i = 0; i < series->len; i++) {
         fs_registry_prefetch(&receiver->current, keys[MIN(i + PREFETCHED, series->len - 1)]);
         take_series(receiver, taking, &g_array_index(series, FsWrittenSeries, i), keys[i]);
     }
-    int file = fs_inbox_end(receiver->writer, error);
-    if (file < 0)
-        return -1;
+    void *receipt = receiver->writer->to->end(receiver->writer, error);
+    if (!receipt)
+        return NULL;
     FsReceived *counts = &receiver->counts;
     counts->samples += taking->samples;
     counts->written += taking->samples;
     for (int i = 0; i < FS_REFUSALS; i++)
         counts->refused[i] += taking->refused[i];
-    return file;
+    return receipt;
 }
 
 bool fs_receiver_take(FsReceiver *receiver, const void *body, size_t size, uint64_t stored,
@@ -236,12 +244,12 @@ bool fs_receiver_take(FsReceiver *receiver, const void *body, size_t size, uint6
     Taking taking = {.earliest = retention ? MAX(now - 1000 * retention, 0) : 0,
                      .latest = now + 1000 * FURTHEST_AHEAD};
     pthread_mutex_lock(&receiver->lock);
-    int file = write_record(receiver, &taking, series, keys, stored, error);
+    void *receipt = write_record(receiver, &taking, series, keys, stored, error);
     receiver->counts.requests++;
-    receiver->counts.pushed_back += file < 0;
+    receiver->counts.pushed_back += !receipt;
     pthread_mutex_unlock(&receiver->lock);
     g_autoptr(GError) fault = taking.fault;
-    if (file < 0 || !fs_inbox_sync(receiver->writer, file, error))
+    if (!receipt || !receiver->writer->to->sync(receiver->writer, receipt, error))
         return false;
     return !fault ||
            fs_fail(error, FS_ERROR_INPUT,
@@ -276,8 +284,8 @@ static void add_pulled(FsReceiver *receiver, Pulling *pulling, const FsNode *nod
                                         fs_series_key(node->name, strlen(node->name), 0).low);
         uint32_t number = fs_registry_find(&receiver->pulled, key)->number;
         if (!number) {
-            number =
-                1 + fs_inbox_name(receiver->writer, (FsSeriesName){node->name, node->datacenter,
+            number = 1 + receiver->writer->to->name(receiver->writer,
+                                                    (FsSeriesName){node->name, node->datacenter,
                                                                    node->cluster, series->metric});
             fs_registry_add(&receiver->pulled, key, number);
         }
@@ -286,8 +294,8 @@ static void add_pulled(FsReceiver *receiver, Pulling *pulling, const FsNode *nod
                 (series->count - j <= REMEMBERED_POINTS &&
                  is_repeat(pulling, key, series->times[j], series->values[j])))
                 continue;
-            fs_inbox_add(receiver->writer, number - 1, series->times[j] / 1000000,
-                         series->values[j]);
+            receiver->writer->to->add(receiver->writer, number - 1, series->times[j] / 1000000,
+                                      series->values[j]);
             pulling->samples++;
         }
     }
@@ -308,10 +316,10 @@ bool fs_receiver_take_pulled(FsReceiver *receiver, FsInput *input, FsRegistry *t
     bool has_begun = begin_record(receiver, stored, error);
     for (size_t i = 0; has_begun && i < nodes->len; i++)
         add_pulled(receiver, &pulling, nodes->pdata[i]);
-    int file = has_begun ? fs_inbox_end(receiver->writer, error) : -1;
-    receiver->counts.written += file < 0 ? 0 : pulling.samples;
+    void *receipt = has_begun ? receiver->writer->to->end(receiver->writer, error) : NULL;
+    receiver->counts.written += receipt ? pulling.samples : 0;
     pthread_mutex_unlock(&receiver->lock);
-    bool done = file >= 0 && fs_inbox_sync(receiver->writer, file, error);
+    bool done = receipt && receiver->writer->to->sync(receiver->writer, receipt, error);
     fs_registry_clear(done ? taken : &pulling.now);
     if (done)
         *taken = pulling.now;

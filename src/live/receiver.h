@@ -42,7 +42,7 @@ typedef struct FsReceiver FsReceiver;
 /* It touches no file until it is needed. What the options point to outlives it. */
 FsReceiver *fs_receiver_new(const FsReceiverOptions *options, FsPending *pending);
 
-/* `is_spent` as for fs_inbox_writer_close. */
+/* `is_spent` as for closing an inbox writer. */
 void fs_receiver_free(FsReceiver *receiver, bool is_spent);
 
 /* On success the samples are on disk. With FS_ERROR_INPUT those that are valid are too, and the

@@ -41,8 +41,10 @@ struct FsRounds {
     FsRoundOptions options;
     FsLooking looking;
     FsVigil vigil;
+    FsLag lag;
     FsInboxReader *reader;
-    FsInboxPlace read, marked, stored; /* now, at this round's start, and at that of the last */
+    FsInboxPlace read, stored; /* now, and at the start of the last round */
+    uint64_t shares;           /* of the pending samples that a process may have, this has one */
     bool is_read, has_news;
     bool had_flood; /* since the last round began */
     int64_t step;   /* of most series, or 0 while the store has none */
@@ -78,19 +80,18 @@ FsRounds *fs_rounds_new(FsShelf *shelf, FsPending *pending, const FsRoundOptions
 {
     FsInboxPlace place;
     FsExtent extent;
-    bool done = fs_inbox_place_read(shelf, &place, error) &&
+    bool done = fs_inbox_place_read(shelf, options->shard, &place, error) &&
                 shelf->to->begin(shelf, false, error) && read_extent(shelf, &extent, error);
     shelf->to->abandon(shelf);
     if (!done)
         return NULL;
     pending->free_lookout = (GDestroyNotify)fs_lookout_free;
     pending->newest = extent.series ? fs_time_of(MAX(extent.last, 0)) : 0;
-    g_autofree char *folder = fs_inbox_folder(shelf->place);
     FsRounds rounds = {*options,
-                       {pending, shelf, options->scan, options->wants_warnings, NULL, 0},
+                       {pending, shelf, options->scan, false, NULL, 0},
                        {g_ptr_array_new(), g_ptr_array_new(), false},
-                       fs_inbox_reader_new(folder, pending),
-                       place,
+                       {pending, options->shard, .keeps_entry = true},
+                       fs_inbox_reader_new(shelf, options->shard, pending),
                        place,
                        place,
                        .is_read = true,
@@ -106,6 +107,7 @@ void fs_rounds_free(FsRounds *rounds)
     g_ptr_array_unref(rounds->vigil.urgent);
     g_ptr_array_unref(rounds->vigil.stale);
     g_clear_pointer(&rounds->round, g_ptr_array_unref);
+    fs_lag_clear(&rounds->lag);
     fs_inbox_reader_free(rounds->reader);
     g_free(rounds);
 }
@@ -132,22 +134,28 @@ static void hold_after_blackout(FsRounds *rounds, int64_t now)
         rounds->holds_until = steady_seconds() + (double)MIN(2 * rounds->step, LONGEST_HOLD);
 }
 
-static bool read_and_look(FsRounds *rounds, bool has_arrivals, GError **error)
+static bool read_and_look(FsRounds *rounds, const FsTurn *turn, GError **error)
 {
-    const FsPending *pending = rounds->looking.pending;
+    FsPending *pending = rounds->looking.pending;
     int64_t now = g_get_real_time() / G_USEC_PER_SEC,
-            room = FS_MOST_PENDING - (int64_t)pending->samples;
-    rounds->is_read &= !has_arrivals;
-    if (!rounds->is_read && (room >= LEAST_READ || !rounds->round)) {
+            room = FS_MOST_PENDING / (int64_t)rounds->shares - (int64_t)pending->samples,
+            least = LEAST_READ / (int64_t)rounds->shares;
+    uint64_t before = pending->samples;
+    FsTime newest = pending->newest;
+    rounds->is_read &= !turn->has_arrivals;
+    bool done = rounds->is_read || (room < least && rounds->round) ||
+                fs_inbox_read(rounds->reader, &rounds->read, (uint64_t)MAX(room, least),
+                              &rounds->is_read, error);
+    if (pending->samples > before) {
         rounds->has_news = true;
         rounds->arrived_at = steady_seconds();
-        if (!fs_inbox_read(rounds->reader, &rounds->read, (uint64_t)MAX(room, LEAST_READ),
-                           &rounds->is_read, error))
-            return false;
-        hold_after_blackout(rounds, now);
-    } else if (!rounds->vigil.has_more) {
-        return true;
     }
+    if (rounds->is_read)
+        fs_pending_note_time(pending, fs_time_of(turn->fleet_newest));
+    rounds->vigil.has_more |= pending->samples > before || pending->newest > newest;
+    hold_after_blackout(rounds, now);
+    if (!done || !rounds->vigil.has_more)
+        return done;
     rounds->stale_since = rounds->vigil.stale->len ? rounds->stale_since : steady_seconds();
     return fs_vigil_keep(&rounds->vigil, &rounds->looking, now, error);
 }
@@ -157,7 +165,9 @@ static bool store(FsRounds *rounds, FsPendingNode *const *nodes, size_t count, b
 {
     FsShelf *shelf = rounds->looking.shelf;
     FsScanOptions options = *rounds->options.scan;
+    options.live = fs_lag_import(&rounds->lag);
     options.live.is_hasty = !is_round;
+    rounds->lag.ends_round = is_round && rounds->next + count == rounds->round->len;
     double start = steady_seconds();
     FsExtent extent = {0};
     bool done = fs_intake_nodes(shelf, rounds->looking.pending, nodes, count, &options, error) &&
@@ -191,7 +201,10 @@ static void begin_round(FsRounds *rounds, bool is_whole)
     rounds->slice_series =
         is_whole ? SIZE_MAX : MAX(SLICE_SERIES, g_hash_table_size(pending->series) / MOST_SLICES);
     rounds->next = 0;
-    rounds->marked = rounds->read;
+    rounds->lag.place = rounds->read;
+    rounds->lag.complete_until =
+        rounds->is_read ? MIN(fs_time_seconds(pending->newest), g_get_real_time() / G_USEC_PER_SEC)
+                        : 0;
     rounds->has_news = rounds->had_flood = false;
     rounds->work = (Work){0};
 }
@@ -229,7 +242,7 @@ static bool store_slice(FsRounds *rounds, FsTurn *turn, GError **error)
     if ((rounds->next += count) < rounds->round->len)
         return true;
     g_clear_pointer(&rounds->round, g_ptr_array_unref);
-    rounds->stored = rounds->marked;
+    rounds->stored = rounds->lag.place;
     rounds->last_work = rounds->work;
     rounds->ended_at = steady_seconds();
     turn->has_ended = true;
@@ -244,15 +257,17 @@ static bool store_slice(FsRounds *rounds, FsTurn *turn, GError **error)
 
 static bool is_round_due(const FsRounds *rounds, bool is_wanted, double now)
 {
-    double rested = now - rounds->ended_at, work = rounds->last_work.cpu_seconds;
-    if (rounds->looking.pending->samples >= ROUND_SAMPLES)
+    double rested = now - rounds->ended_at, shares = (double)rounds->shares,
+           work = rounds->last_work.cpu_seconds;
+    if (rounds->looking.pending->samples >= ROUND_SAMPLES / rounds->shares)
         return true;
     if (rounds->options.interval && !rounds->had_flood)
         return rounds->step == 0 || rested >= (double)rounds->options.interval;
     bool has_feed_stopped = now - rounds->arrived_at > MAX(2 * (double)rounds->step, LULL);
-    return rested >= MAX(SHORTEST_REST, REST_OVER_WORK * rounds->last_work.seconds) &&
+    return rested >= MAX(SHORTEST_REST, REST_OVER_WORK * shares * rounds->last_work.seconds) &&
            (is_wanted || has_feed_stopped ||
-            rested >= MIN(work * MOST_REST_OVER_WORK * MIN(work, 1), LONGEST_REST));
+            rested >=
+                MIN(shares * work * MOST_REST_OVER_WORK * MIN(shares * work, 1), LONGEST_REST));
 }
 
 static bool is_flooded(const FsRounds *rounds, double now)
@@ -277,7 +292,9 @@ static bool store_urgent(FsRounds *rounds, bool with_stale, FsTurn *turn, GError
 
 bool fs_rounds_turn(FsRounds *rounds, FsTurn *turn, GError **error)
 {
-    if (!read_and_look(rounds, turn->has_arrivals, error))
+    rounds->shares = 1 + turn->siblings;
+    rounds->looking.wants_warnings = turn->wants_warnings;
+    if (!read_and_look(rounds, turn, error))
         return false;
     turn->is_read = rounds->is_read;
     double now = steady_seconds();
@@ -286,10 +303,10 @@ bool fs_rounds_turn(FsRounds *rounds, FsTurn *turn, GError **error)
     const FsVigil *vigil = &rounds->vigil;
     const FsPending *pending = rounds->looking.pending;
     bool is_free = !rounds->options.interval && !rounds->round,
-         is_cheap = is_free && rounds->last_work.seconds < CHEAP_ROUND &&
+         is_cheap = is_free && rounds->shares == 1 && rounds->last_work.seconds < CHEAP_ROUND &&
                     g_hash_table_size(pending->series) <= 2 * SLICE_SERIES,
          is_mostly_stale = 4 * vigil->stale->len > pending->nodes->len,
-         has_flood = is_flooded(rounds, now) && pending->samples < ROUND_SAMPLES;
+         has_flood = is_flooded(rounds, now) && pending->samples < ROUND_SAMPLES / rounds->shares;
     rounds->had_flood |= is_mostly_stale && !rounds->round;
     bool is_wanted = turn->is_watched || rounds->had_flood ||
                      (is_cheap && vigil->urgent->len + vigil->stale->len > 0);

@@ -11,23 +11,28 @@
 
 typedef struct {
     const FsScanOptions *scan;
-    bool wants_warnings;
     int64_t interval; /* seconds between rounds, or 0 to choose */
+    size_t shard;
 } FsRoundOptions;
 
 typedef struct FsRounds FsRounds;
 
-/* The store has all of its inbox. What is given outlives it. */
+/* What is given outlives it. */
 FsRounds *fs_rounds_new(FsShelf *shelf, FsPending *pending, const FsRoundOptions *options,
                         GError **error);
 void fs_rounds_free(FsRounds *rounds);
 
 typedef struct {
-    bool has_arrivals, is_watched; /* given */
-    bool is_read;                  /* to the end of the inbox */
-    bool has_begun, has_ended;     /* a round, which stores all that was read when it began */
-    bool is_busy;                  /* there is more to do at once */
-    double seconds;                /* that storing took, if there was any */
+    /* Given. */
+    bool has_arrivals, is_watched, wants_warnings;
+    int64_t fleet_newest; /* the second of the last sample in any shard, or 0 */
+    size_t siblings;      /* other shards in this process, which need memory too */
+
+    /* Set. */
+    bool is_read;              /* to the end of the inbox */
+    bool has_begun, has_ended; /* a round, which stores all that was read when it began */
+    bool is_busy;              /* there is more to do at once */
+    double seconds;            /* that storing took, if there was any */
 } FsTurn;
 
 /* Does what is due, in a second or two. After a failure it can be called again. */

@@ -284,6 +284,14 @@ void fs_notifier_resolve(FsNotifier *notifier, const char *key)
     pthread_mutex_unlock(&notifier->lock);
 }
 
+void fs_notifier_forget(FsNotifier *notifier)
+{
+    pthread_mutex_lock(&notifier->lock);
+    g_hash_table_remove_all(notifier->alerts);
+    notifier->counts.firing = 0;
+    pthread_mutex_unlock(&notifier->lock);
+}
+
 FsNotifierCounts fs_notifier_counts(FsNotifier *notifier)
 {
     pthread_mutex_lock(&notifier->lock);

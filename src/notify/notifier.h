@@ -40,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsNotifier, fs_notifier_stop)
 void fs_notifier_fire(FsNotifier *notifier, const FsNotice *notice, bool is_news);
 void fs_notifier_resolve(FsNotifier *notifier, const char *key);
 
+/* Drops all alerts without a word, as another process sends them now. */
+void fs_notifier_forget(FsNotifier *notifier);
+
 typedef struct {
     uint64_t firing, sent, failed, dropped;
 } FsNotifierCounts;

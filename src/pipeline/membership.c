@@ -1,5 +1,6 @@
 #include "pipeline/membership.h"
 
+#include "base/error.h"
 #include "fleet/peers.h"
 #include "store/rollups.h"
 
@@ -192,6 +193,44 @@ GArray *fs_membership_take_stale(FsMembership *membership, GHashTable *at_hand)
             take_from(membership, cluster, at_hand, stale);
     }
     return stale;
+}
+
+/* The next partition, from that place on, of a cluster that has changed here; or NULL. */
+static const FsPartition *next_touched(FsMembership *membership, const FsOverview *overview,
+                                       size_t *place)
+{
+    while (*place < overview->partitions->len) {
+        const FsPartition *partition = fs_overview_partition(overview, (*place)++);
+        if (cluster_at(membership, partition->datacenter, partition->cluster)->members)
+            return partition;
+    }
+    return NULL;
+}
+
+bool fs_membership_adopt(FsMembership *membership, const FsOverview *before, const FsOverview *now,
+                         GError **error)
+{
+    for (size_t i = 0, j = 0; i < before->partitions->len || j < now->partitions->len;) {
+        const FsPartition *a = next_touched(membership, before, &i),
+                          *b = next_touched(membership, now, &j);
+        if ((a || b) && !(a && b && fs_partitions_share_cluster(a, b) && a->nodes == b->nodes &&
+                          a->samples == b->samples))
+            return fs_fail(error, FS_ERROR_BUSY,
+                           "another process has changed the same cluster in %s; try again",
+                           membership->shelf->place);
+    }
+    for (GTreeNode *at = g_tree_node_first(membership->clusters); at; at = g_tree_node_next(at)) {
+        Cluster *cluster = g_tree_node_value(at);
+        if (!cluster->members)
+            g_ptr_array_set_size(cluster->slots, (gint)(cluster->filled = 0));
+    }
+    for (size_t i = 0; i < now->partitions->len; i++) {
+        const FsPartition *partition = fs_overview_partition(now, i);
+        Cluster *cluster = cluster_at(membership, partition->datacenter, partition->cluster);
+        if (!cluster->members)
+            add_slot(membership, cluster, *partition);
+    }
+    return true;
 }
 
 bool fs_membership_finish(FsMembership *membership, FsOverview *overview, GError **error)

@@ -23,5 +23,10 @@ typedef struct {
  * only those whose nodes are all in there. */
 GArray *fs_membership_take_stale(FsMembership *membership, GHashTable *at_hand);
 
+/* Goes on from a later overview than the one it began with. Fails if the two differ in a cluster
+ * that has changed here. */
+bool fs_membership_adopt(FsMembership *membership, const FsOverview *before, const FsOverview *now,
+                         GError **error);
+
 /* Once none is stale: lists the partitions in the overview, and removes those that have emptied. */
 bool fs_membership_finish(FsMembership *membership, FsOverview *overview, GError **error);

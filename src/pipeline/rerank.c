@@ -19,7 +19,8 @@ static bool lengthen_lives(const Counting *counting, const FsPartition *partitio
     g_autoptr(GArray) roster = fs_roster_read(counting->shelf, partition, error);
     for (size_t i = 0; roster && i < roster->len; i++) {
         FsLife *life = &g_array_index(census->lives, FsLife, i);
-        int64_t newest = counting->live->newest(g_array_index(roster, FsMember, i).name,
+        int64_t newest = counting->live->newest(partition->datacenter, partition->cluster,
+                                                g_array_index(roster, FsMember, i).name, life,
                                                 counting->live->context);
         if (fs_life_has_cells(life) && newest > life->last)
             life->last = newest - fs_floor_mod(newest, life->step);
@@ -109,7 +110,8 @@ bool fs_rerank(FsShelf *shelf, FsOverview *overview, const FsLiveImport *live, G
                          clusters = g_ptr_array_new_with_free_func((GDestroyNotify)fs_census_free);
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
     Counting counting = {shelf, overview, live, clusters, starts, records};
-    if (!read_clusters(&counting, error))
+    if ((live->prepare && !live->prepare(shelf, live->context, error)) ||
+        !read_clusters(&counting, error))
         return false;
     g_autoptr(FsCensus) fleet = fs_census_sum(clusters);
     g_autoptr(GArray) stops = fs_find_final_stops(fleet, clusters);

@@ -55,11 +55,27 @@ bool fs_revision_place(FsRevision *revision, const GPtrArray *updated, GError **
     return true;
 }
 
+/* In a cluster, other workers may have changed other clusters meanwhile. */
+static bool catch_up(FsRevision *revision, GError **error)
+{
+    FsShelf *shelf = revision->updating.shelf;
+    int64_t generation = revision->head.generation;
+    if (!shelf->to->catch_up(shelf, error) || !fs_head_read(shelf, &revision->head, error))
+        return false;
+    if (revision->head.generation == generation)
+        return true;
+    g_autoptr(FsOverview) before = revision->overview;
+    if (!(revision->overview = fs_overview_read(shelf, error)))
+        return false;
+    revision->overview->arrivals = MAX(revision->overview->arrivals, before->arrivals);
+    return fs_membership_adopt(revision->membership, before, revision->overview, error);
+}
+
 bool fs_revision_finish(FsRevision *revision, GError **error)
 {
     FsShelf *shelf = revision->updating.shelf;
     return revision->nodes == 0 ||
-           (settle_stale(revision, NULL, error) &&
+           (settle_stale(revision, NULL, error) && catch_up(revision, error) &&
             fs_membership_finish(revision->membership, revision->overview, error) &&
             fs_rerank(shelf, revision->overview, &revision->updating.options->live, error) &&
             fs_head_revise(shelf, revision->head.generation, error));

@@ -7,6 +7,7 @@
 #include "fleet/ranking.h"
 #include "input/input.h"
 #include "pipeline/scoring.h"
+#include "store/shelf.h"
 
 /* Appends a text for the block's cells that end after `from`. */
 typedef void (*FsBlockWriter)(GString *text, const FsNode *node, const FsGridCursor *cursors,
@@ -14,8 +15,11 @@ typedef void (*FsBlockWriter)(GString *text, const FsNode *node, const FsGridCur
 
 /* For a server, whose store may be behind what it has received. */
 typedef struct {
-    /* Or NULL. The second of a node's last sample if the store lacks that, and else INT64_MIN. */
-    int64_t (*newest)(const char *node, void *context);
+    /* Both may be NULL. The first comes before each ranking. The second gives the second of a
+     * node's last sample if the store lacks that, and else INT64_MIN. */
+    bool (*prepare)(FsShelf *shelf, void *context, GError **error);
+    int64_t (*newest)(const char *datacenter, const char *cluster, const char *node,
+                      const FsLife *life, void *context);
     void *context;
     bool is_hasty;         /* nodes are not compared with peers that are not in the input */
     bool scores_unchanged; /* nodes of the input, too */

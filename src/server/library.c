@@ -65,7 +65,7 @@ static bool borrow_shelf(FsReader *reader, FsLibrary *library, GError **error)
                          .shelf = idle->len ? g_ptr_array_steal_index(idle, idle->len - 1) : NULL};
     pthread_mutex_unlock(&library->lock);
     return reader->shelf ||
-           (reader->shelf = fs_shelf_open(library->first->place, FS_SHELF_REOPEN, error));
+           (reader->shelf = fs_shelf_open(library->first->place, FS_SHELF_PROMPT, error));
 }
 
 /* Under the lock, so that readers who find a new generation at once load it once. */

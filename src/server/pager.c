@@ -32,7 +32,7 @@ struct FsPager {
     atomic_bool is_stopping;
     GHashTable *pages; /* by id */
     int64_t generation;
-    bool has_waiting, is_unsaved;
+    bool is_paging, has_waiting, is_unsaved;
 };
 
 static void page_free(void *data)
@@ -81,7 +81,7 @@ bool fs_incident_is_open(FsLive *live, const FsCatalogue *catalogue, const FsInc
     /* The store may be behind for a node that is still sending. */
     return fs_incident_is_open_at(incident, catalogue->to) ||
            (live && fs_incident_is_open_at(incident, node->last + node->step) &&
-            fs_live_newest(live, node->name) > catalogue->to - FS_OPEN_STEPS * step_of(entry));
+            fs_live_may_have_sent(live, node, catalogue->to - FS_OPEN_STEPS * step_of(entry)));
 }
 
 static void fire(const FsPager *pager, const Page *page, int64_t start, bool is_news)
@@ -149,6 +149,11 @@ static void attend(FsPager *pager, int64_t id, Matter matter, int64_t now, bool 
         pager->is_unsaved = true;
     }
     page->is_seen = true;
+    /* After a gap in collection, the first worker to store it would see only its own nodes silent.
+     */
+    const FsFinding *lead = fs_incident_lead(incident);
+    is_history |=
+        fs_live_is_shared(pager->options.live) && lead->form == FS_STOP && !lead->unfinished;
     bool begins =
         is_new ? !is_history : page->state == RESOLVED && matter.is_open && matter.end > page->end;
     if (begins)
@@ -240,12 +245,35 @@ static void save(FsPager *pager, FsShelf *shelf)
           shelf->to->commit(shelf, NULL));
 }
 
+static bool take_over(FsPager *pager, const FsReader *reader, GError **error)
+{
+    bool found = false;
+    g_hash_table_remove_all(pager->pages);
+    if (!fs_entry_read(reader->shelf, KEY, FS_ENTRY_PLAIN, pass_pages, pager->pages, &found, error))
+        return false;
+    pager->is_paging = true;
+    pager->is_unsaved = !found;
+    g_autoptr(GList) all = g_hash_table_get_values(pager->pages);
+    for (const GList *each = all; each; each = each->next)
+        if (((Page *)each->data)->state == FIRING)
+            fire(pager, each->data, ((Page *)each->data)->fired_at, false);
+    review(pager, reader->snapshot, !found);
+    return true;
+}
+
 static void *work(void *data)
 {
     FsPager *pager = data;
     for (; !pager->is_stopping; g_usleep(NAP_US)) {
+        if (!fs_live_is_paging(pager->options.live)) {
+            if (pager->is_paging)
+                fs_notifier_forget(pager->options.notifier);
+            pager->is_paging = false;
+            continue;
+        }
         g_auto(FsReader) reader = {0};
-        if (!fs_reader_open(&reader, pager->options.library, NULL))
+        if (!fs_reader_open(&reader, pager->options.library, NULL) ||
+            (!pager->is_paging && !take_over(pager, &reader, NULL)))
             continue;
         if (reader.snapshot->generation != pager->generation || pager->has_waiting)
             review(pager, reader.snapshot, false);
@@ -260,21 +288,16 @@ FsPager *fs_pager_start(const FsPagerOptions *options, GError **error)
 {
     g_autoptr(GHashTable) pages =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, page_free);
+    g_autofree FsPager *pager =
+        g_memdup2(&(FsPager){.options = *options, .pages = pages}, sizeof *pager);
     g_auto(FsReader) reader = {0};
-    bool found = false;
-    if (!fs_reader_open(&reader, options->library, error) ||
-        !fs_entry_read(reader.shelf, KEY, FS_ENTRY_PLAIN, pass_pages, pages, &found, error))
+    if (fs_live_is_paging(options->live) &&
+        (!fs_reader_open(&reader, options->library, error) || !take_over(pager, &reader, error)))
         return NULL;
-    FsPager *pager = g_new(FsPager, 1);
-    *pager = (FsPager){.options = *options, .pages = g_steal_pointer(&pages), .is_unsaved = !found};
-    g_autoptr(GList) all = g_hash_table_get_values(pager->pages);
-    for (const GList *each = all; each; each = each->next)
-        if (((Page *)each->data)->state == FIRING)
-            fire(pager, each->data, ((Page *)each->data)->fired_at, false);
-    review(pager, reader.snapshot, !found);
+    pager->pages = g_steal_pointer(&pages);
     if (pthread_create(&pager->thread, NULL, work, pager) != 0)
         g_error("cannot start a thread");
-    return pager;
+    return g_steal_pointer(&pager);
 }
 
 void fs_pager_stop(FsPager *pager)

@@ -23,12 +23,12 @@ void fs_ledger_head_clear(FsLedgerHead *head)
     g_clear_pointer(&head->voids, g_array_unref);
 }
 
-char *fs_ledger_subject(const FsLink *link, const char *kind)
+char *fs_ledger_subject(const FsNats *link, const char *kind)
 {
     return g_strconcat(link->address.name, ".store.", kind, NULL);
 }
 
-char *fs_ledger_key_subject(const FsLink *link, const char *key)
+char *fs_ledger_key_subject(const FsNats *link, const char *key)
 {
     XXH128_hash_t hash = XXH3_128bits(key, strlen(key));
     return g_strdup_printf("%s.store.key.%016" PRIx64 "%016" PRIx64, link->address.name,
@@ -72,7 +72,7 @@ static void pass_log(FsWire *wire, void *data)
         pass_stretch(wire, &needless[i]);
 }
 
-static natsMsg *message_of(const FsLink *link, const char *kind, FsPass pass, void *thing)
+static natsMsg *message_of(const FsNats *link, const char *kind, FsPass pass, void *thing)
 {
     g_autofree char *subject = fs_ledger_subject(link, kind);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
@@ -80,17 +80,17 @@ static natsMsg *message_of(const FsLink *link, const char *kind, FsPass pass, vo
     return fs_message_new(subject, NULL, bytes->data, bytes->len);
 }
 
-natsMsg *fs_ledger_head_message(const FsLink *link, FsLedgerHead *head)
+natsMsg *fs_ledger_head_message(const FsNats *link, FsLedgerHead *head)
 {
     return message_of(link, "head", pass_head, head);
 }
 
-natsMsg *fs_ledger_log_message(const FsLink *link, FsLedgerLog *log)
+natsMsg *fs_ledger_log_message(const FsNats *link, FsLedgerLog *log)
 {
     return message_of(link, "log", pass_log, log);
 }
 
-static bool read_message(const FsLink *link, natsMsg *message, FsPass pass, void *thing,
+static bool read_message(const FsNats *link, natsMsg *message, FsPass pass, void *thing,
                          GError **error)
 {
     g_autoptr(GBytes) bytes = fs_message_bytes(message);
@@ -100,7 +100,7 @@ static bool read_message(const FsLink *link, natsMsg *message, FsPass pass, void
            fs_shelf_damaged(&(FsShelf){.place = link->place}, natsMsg_GetSubject(message), error);
 }
 
-bool fs_ledger_head_read(const FsLink *link, FsLedgerHead *head, GError **error)
+bool fs_ledger_head_read(const FsNats *link, FsLedgerHead *head, GError **error)
 {
     g_autofree char *subject = fs_ledger_subject(link, "head");
     g_autoptr(natsMsg) message = NULL;
@@ -113,7 +113,7 @@ bool fs_ledger_head_read(const FsLink *link, FsLedgerHead *head, GError **error)
                         fs_shelf_check_format(link->place, head->format, error));
 }
 
-bool fs_ledger_log_read(const FsLink *link, natsMsg *message, FsLedgerLog *log, GError **error)
+bool fs_ledger_log_read(const FsNats *link, natsMsg *message, FsLedgerLog *log, GError **error)
 {
     *log = fs_ledger_log_new();
     return read_message(link, message, pass_log, log, error);
@@ -129,7 +129,7 @@ bool fs_ledger_is_void(const FsLedgerHead *head, uint64_t sequence)
     return false;
 }
 
-static bool delete_needless(const FsLink *link, natsMsg *message, GError **error)
+static bool delete_needless(const FsNats *link, natsMsg *message, GError **error)
 {
     g_auto(FsLedgerLog) log = {0};
     bool done = fs_ledger_log_read(link, message, &log, error);
@@ -141,7 +141,7 @@ static bool delete_needless(const FsLink *link, natsMsg *message, GError **error
     return done;
 }
 
-bool fs_ledger_sweep(const FsLink *link, int64_t until, GError **error)
+bool fs_ledger_sweep(const FsNats *link, int64_t until, GError **error)
 {
     g_autofree char *subject = fs_ledger_subject(link, "log");
     g_auto(FsLedgerHead) head = {0};

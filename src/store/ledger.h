@@ -55,19 +55,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsLedgerLog, fs_ledger_log_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FsLedgerHead, fs_ledger_head_clear)
 
 /* Both are to be released with g_free. */
-char *fs_ledger_subject(const FsLink *link, const char *kind);
-char *fs_ledger_key_subject(const FsLink *link, const char *key);
+char *fs_ledger_subject(const FsNats *link, const char *kind);
+char *fs_ledger_key_subject(const FsNats *link, const char *key);
 
 uint64_t fs_ledger_digest(const char *key);
 
-natsMsg *fs_ledger_head_message(const FsLink *link, FsLedgerHead *head);
-natsMsg *fs_ledger_log_message(const FsLink *link, FsLedgerLog *log);
+natsMsg *fs_ledger_head_message(const FsNats *link, FsLedgerHead *head);
+natsMsg *fs_ledger_log_message(const FsNats *link, FsLedgerLog *log);
 
 /* Replaces `head` with the last one. Refuses a newer format. */
-bool fs_ledger_head_read(const FsLink *link, FsLedgerHead *head, GError **error);
-bool fs_ledger_log_read(const FsLink *link, natsMsg *message, FsLedgerLog *log, GError **error);
+bool fs_ledger_head_read(const FsNats *link, FsLedgerHead *head, GError **error);
+bool fs_ledger_log_read(const FsNats *link, natsMsg *message, FsLedgerLog *log, GError **error);
 
 bool fs_ledger_is_void(const FsLedgerHead *head, uint64_t sequence);
 
 /* Deletes what was replaced longer ago than the address's grace, until that monotonic time. */
-bool fs_ledger_sweep(const FsLink *link, int64_t until, GError **error);
+bool fs_ledger_sweep(const FsNats *link, int64_t until, GError **error);

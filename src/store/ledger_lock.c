@@ -19,7 +19,7 @@ struct FsLedgerLock {
     FsStretch orphans; /* what came between the head and this lock */
 };
 
-static natsMsg *lock_message(const FsLink *link, bool is_free)
+static natsMsg *lock_message(const FsNats *link, bool is_free)
 {
     g_autofree char *subject = fs_ledger_subject(link, "lock");
     natsMsg *message = fs_message_new(subject, NULL, NULL, 0);
@@ -67,7 +67,7 @@ static void *keep_alive(void *data)
 }
 
 /* Sets the last head, and the last sequence at which nobody was writing after it, if there is one. */
-static bool look(const FsLink *link, FsLedgerHead *head, uint64_t *last, bool *is_free,
+static bool look(const FsNats *link, FsLedgerHead *head, uint64_t *last, bool *is_free,
                  GError **error)
 {
     g_autofree char *subject = fs_ledger_subject(link, "lock");
@@ -81,7 +81,7 @@ static bool look(const FsLink *link, FsLedgerHead *head, uint64_t *last, bool *i
 }
 
 /* A writer that has died may have added values after its last lock. */
-static bool find_end(const FsLink *link, FsLedgerHead *head, uint64_t *last, GError **error)
+static bool find_end(const FsNats *link, FsLedgerHead *head, uint64_t *last, GError **error)
 {
     g_autoptr(jsStreamInfo) info = NULL;
     if (!fs_stream_find(link, link->address.name, &info, error))
@@ -90,7 +90,7 @@ static bool find_end(const FsLink *link, FsLedgerHead *head, uint64_t *last, GEr
     return fs_ledger_head_read(link, head, error);
 }
 
-static bool try_to_take(FsLedgerLock *lock, const FsLink *link, uint64_t last, GError **error)
+static bool try_to_take(FsLedgerLock *lock, const FsNats *link, uint64_t last, GError **error)
 {
     fs_chain_clear(&lock->chain);
     g_clear_error(&lock->failure);
@@ -99,7 +99,7 @@ static bool try_to_take(FsLedgerLock *lock, const FsLink *link, uint64_t last, G
     return g_error_matches(lock->failure, FS_ERROR, FS_ERROR_BUSY) || is_sound(lock, error);
 }
 
-static bool wait_and_take(FsLedgerLock *lock, const FsLink *link, FsLedgerHead *head, GError **error)
+static bool wait_and_take(FsLedgerLock *lock, const FsNats *link, FsLedgerHead *head, GError **error)
 {
     FsTries tries = fs_tries_begin(link);
     int64_t silent_since = 0;
@@ -122,7 +122,7 @@ static bool wait_and_take(FsLedgerLock *lock, const FsLink *link, FsLedgerHead *
             return true;
         }
         /* One that is silent is waited out, however short the patience. */
-        if (fs_links_are_impatient() || (now >= tries.until && silent_since == now))
+        if (fs_nats_is_impatient() || (now >= tries.until && silent_since == now))
             return fs_fail(error, FS_ERROR_BUSY, "an import is writing to %s; try again when it ends",
                            link->place);
     }
@@ -136,7 +136,7 @@ static void lock_free(FsLedgerLock *lock)
     g_free(lock);
 }
 
-FsLedgerLock *fs_ledger_lock(const FsLink *link, FsLedgerHead *head, GError **error)
+FsLedgerLock *fs_ledger_lock(const FsNats *link, FsLedgerHead *head, GError **error)
 {
     FsLedgerLock *lock = g_new(FsLedgerLock, 1);
     *lock = (FsLedgerLock){.mutex = PTHREAD_MUTEX_INITIALIZER,

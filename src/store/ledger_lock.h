@@ -8,7 +8,7 @@
 typedef struct FsLedgerLock FsLedgerLock;
 
 /* Waits for a writer that is at work, for the address's patience. Sets `head` to the last one. */
-FsLedgerLock *fs_ledger_lock(const FsLink *link, FsLedgerHead *head, GError **error);
+FsLedgerLock *fs_ledger_lock(const FsNats *link, FsLedgerHead *head, GError **error);
 
 /* Adds a version of a key, or with `value` NULL its removal. `committed` is the one that the head
  * sees. `own` is the last under this lock, and becomes the new one. */

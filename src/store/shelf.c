@@ -7,12 +7,12 @@
 FsShelf *fs_shelf_open(const char *place, FsShelfAccess access, GError **error)
 {
     if (fs_is_jetstream(place))
- return fs_jetstream_shelf_open(place, access, error);
- if (!*place || strstr(place, "://")) {
+        return fs_jetstream_shelf_open(place, access, error);
+    if (!*place || strstr(place, "://")) {
         fs_fail(error, FS_ERROR_USAGE, "--db takes the path of a file, or a nats:// or tls:// URL");
         return NULL;
     }
-    return fs_sqlite_shelf_open(place, access, error);
+    return fs_sqlite_shelf_open(place, access == FS_SHELF_PROMPT ? FS_SHELF_REOPEN : access, error);
 }
 
 void fs_shelf_close(FsShelf *shelf)

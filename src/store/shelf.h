@@ -41,11 +41,13 @@ struct FsShelf {
 
 typedef enum {
     FS_SHELF_REOPEN, /* one that this process has opened before */
+    FS_SHELF_PROMPT, /* the same, for one who would rather fail than wait for a cluster */
     FS_SHELF_OPEN,   /* one that exists; it is checked for damage */
     FS_SHELF_CREATE, /* the same, or else a new one; a file goes again if it is closed empty */
 } FsShelfAccess;
 
-/* The place is a path or a NATS URL. One that is damaged, newer or no store is refused untouched. */
+/* The place is a path or a NATS URL. One that is damaged, newer or no store is refused untouched.
+ */
 FsShelf *fs_shelf_open(const char *place, FsShelfAccess access, GError **error);
 void fs_shelf_close(FsShelf *shelf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsShelf, fs_shelf_close)

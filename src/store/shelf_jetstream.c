@@ -1,5 +1,5 @@
-/* A shelf in a ledger: see store/ledger.h. A transaction that begins beside others keeps its changes
- * in memory, and takes the lock only to write them. */
+/* A shelf in a ledger: see store/ledger.h. A transaction that begins beside others keeps its
+ * changes in memory, and takes the lock only to write them. */
 #include "store/shelf_jetstream.h"
 
 #include <pthread.h>
@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "store/ledger_lock.h"
 
-enum { USUAL_SHARDS = 16,  CLOSING_SWEEP_SECONDS = 10 };
+enum { USUAL_SHARDS = 16, PROMPT_SECONDS = 5, CLOSING_SWEEP_SECONDS = 10 };
 
 #define DESCRIPTION "A Forestall store. Shards: "
 
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     FsShelf shelf;
-    FsLink *link;
+    FsNats *link;
     size_t shards;
     FsLedgerHead head;
     bool has_committed;
@@ -40,7 +40,7 @@ static void abandon(FsShelf *base)
     Shelf *shelf = (Shelf *)base;
     g_clear_pointer(&shelf->lock, fs_ledger_abandon);
     g_clear_pointer(&shelf->known, g_hash_table_unref);
-    }
+}
 
 static bool begin_beside(FsShelf *base, GError **error)
 {
@@ -80,7 +80,8 @@ static bool find_version(const Shelf *shelf, const char *key, FsVersion *found, 
         FsVersion before = {fs_message_number(version, FS_BEFORE_HEADER),
                             fs_message_number(version, FS_WAS_GONE_HEADER)};
         g_clear_pointer(&version, natsMsg_Destroy);
-        if (before.sequence && !fs_stream_get(shelf->link, stream, before.sequence, &version, error))
+        if (before.sequence &&
+            !fs_stream_get(shelf->link, stream, before.sequence, &version, error))
             return false;
         if (before.sequence && !version && !before.is_gone)
             return fail_as_outdated(shelf, error);
@@ -130,9 +131,9 @@ static bool get(FsShelf *base, const char *key, GBytes **value, GError **error)
         return false;
     if (!message)
         return true;
-    *value = g_bytes_new_with_free_func(natsMsg_GetData(message),
-                                        (size_t)natsMsg_GetDataLength(message),
-                                        (GDestroyNotify)natsMsg_Destroy, message);
+    *value =
+        g_bytes_new_with_free_func(natsMsg_GetData(message), (size_t)natsMsg_GetDataLength(message),
+                                   (GDestroyNotify)natsMsg_Destroy, message);
     /* What a writer reads it often changes, and then it need not ask again. */
     pthread_mutex_lock(&shelf->mutex);
     if (shelf->known)
@@ -199,7 +200,8 @@ static bool check_for_conflicts(const Shelf *shelf, uint64_t since, GError **err
         if (!fs_ledger_log_read(shelf->link, message, &log, error))
             return false;
         for (size_t i = 0; i < log.keys->len; i++)
-            if (g_hash_table_contains(changed, GSIZE_TO_POINTER(g_array_index(log.keys, uint64_t, i))))
+            if (g_hash_table_contains(changed,
+                                      GSIZE_TO_POINTER(g_array_index(log.keys, uint64_t, i))))
                 return fs_fail(error, FS_ERROR_BUSY,
                                "another process has changed the same part of %s; try again",
                                shelf->shelf.place);
@@ -221,23 +223,24 @@ static bool catch_up(FsShelf *base, GError **error)
     uint64_t since = shelf->head.sequence;
     g_hash_table_foreach_remove(shelf->known, is_only_read, NULL);
     return (shelf->lock = fs_ledger_lock(shelf->link, &shelf->head, error)) &&
-                check_for_conflicts(shelf, since, error);
+           check_for_conflicts(shelf, since, error);
 }
 
 static bool write_all_held(Shelf *shelf, GError **error)
 {
- bool done = true;
- GHashTableIter each;
+    bool done = true;
+    GHashTableIter each;
     g_hash_table_iter_init(&each, shelf->known);
     for (void *key, *known; done && g_hash_table_iter_next(&each, &key, &known);)
         done = !((Known *)known)->is_held || write_held(shelf, key, known, error);
- return done;
+    return done;
 }
 
 static bool commit(FsShelf *base, GError **error)
 {
     Shelf *shelf = (Shelf *)base;
-    bool done = catch_up(base, error) && write_all_held(shelf, error) && fs_ledger_commit(g_steal_pointer(&shelf->lock), &shelf->head, error);
+    bool done = catch_up(base, error) && write_all_held(shelf, error) &&
+                fs_ledger_commit(g_steal_pointer(&shelf->lock), &shelf->head, error);
     shelf->has_committed |= done;
     abandon(base);
     return done;
@@ -248,36 +251,38 @@ static void close_shelf(FsShelf *base)
 {
     Shelf *shelf = (Shelf *)base;
     abandon(base);
-    if (shelf->has_committed && !fs_links_are_impatient())
+    if (shelf->has_committed && !fs_nats_is_impatient())
         fs_ledger_sweep(shelf->link,
                         g_get_monotonic_time() + CLOSING_SWEEP_SECONDS * G_USEC_PER_SEC, NULL);
     fs_ledger_head_clear(&shelf->head);
-    fs_link_close(shelf->link);
+    fs_nats_close(shelf->link);
     g_free(base->place);
     g_free(shelf);
 }
 
 static bool find_or_make(Shelf *shelf, FsShelfAccess access, GError **error)
 {
-    const FsLink *link = shelf->link;
+    const FsNats *link = shelf->link;
     const FsAddress *address = &link->address;
     g_autoptr(jsStreamInfo) info = NULL;
     if (!fs_stream_find(link, address->name, &info, error))
         return false;
     if (!info && access == FS_SHELF_CREATE) {
         g_autofree char *subjects = fs_ledger_subject(link, ">");
-        g_autofree char *description =
-            g_strdup_printf(DESCRIPTION "%d", (int)(address->shards ? address->shards : USUAL_SHARDS));
+        g_autofree char *description = g_strdup_printf(
+            DESCRIPTION "%d", (int)(address->shards ? address->shards : USUAL_SHARDS));
         if (!fs_stream_make(link, address->name, subjects, description, error) ||
             !fs_stream_find(link, address->name, &info, error))
             return false;
     }
     if (!info)
-        return fs_fail(error, FS_ERROR_SYSTEM, "%s has no store named %s", link->place, address->name);
+        return fs_fail(error, FS_ERROR_SYSTEM, "%s has no store named %s", link->place,
+                       address->name);
     const char *description = info->Config->Description;
     int64_t shards = 0;
     if (!description || !g_str_has_prefix(description, DESCRIPTION) ||
-        !g_ascii_string_to_signed(description + strlen(DESCRIPTION), 10, 1, FS_MOST_SHARDS, &shards, NULL))
+        !g_ascii_string_to_signed(description + strlen(DESCRIPTION), 10, 1, FS_MOST_SHARDS, &shards,
+                                  NULL))
         return fs_fail(error, FS_ERROR_STORE,
                        "the stream %s is not a Forestall store; end the URL with another /NAME",
                        address->name);
@@ -287,23 +292,26 @@ static bool find_or_make(Shelf *shelf, FsShelfAccess access, GError **error)
                    (int)shards);
 }
 
-static const FsShelfOperations operations = {begin,   get,         put,          remove_entry, commit,
-                                             abandon, close_shelf, begin_beside, catch_up};
+static const FsShelfOperations operations = {
+    begin, get, put, remove_entry, commit, abandon, close_shelf, begin_beside, catch_up};
 
 FsShelf *fs_jetstream_shelf_open(const char *place, FsShelfAccess access, GError **error)
 {
-    FsLink *link = fs_link_open(place, error);
+    FsNats *link = fs_nats_open(place, error);
     if (!link)
         return NULL;
+    if (access == FS_SHELF_PROMPT)
+        link->address.patience = MIN(link->address.patience, PROMPT_SECONDS);
     Shelf *shelf = g_new(Shelf, 1);
-    *shelf = (Shelf){{&operations, g_strdup(place), FS_STORE_FORMAT}, link, .mutex = PTHREAD_MUTEX_INITIALIZER};
+    *shelf = (Shelf){
+        {&operations, g_strdup(place), FS_STORE_FORMAT}, link, .mutex = PTHREAD_MUTEX_INITIALIZER};
     g_autoptr(FsShelf) base = &shelf->shelf;
     return find_or_make(shelf, access, error) && fs_ledger_head_read(link, &shelf->head, error)
                ? g_steal_pointer(&base)
                : NULL;
 }
 
-const FsLink *fs_shelf_link(const FsShelf *shelf)
+const FsNats *fs_shelf_link(const FsShelf *shelf)
 {
     return shelf->to == &operations ? ((const Shelf *)shelf)->link : NULL;
 }

@@ -39,6 +39,7 @@ typedef struct {
     FsScanOptions options;
     FsLooking looking;
     FsVigil vigil;
+    FsLag lag;
     FsPendingSeries *series[NODES][METRICS];
     size_t stored[NODES];
 } Server;
@@ -48,13 +49,6 @@ typedef struct {
     int onsets[NODES];
     double totals[NODES];
 } Fleet;
-
-static int64_t newest_unstored(const char *node, void *pending)
-{
-    bool is_stored = false;
-    int64_t newest = fs_pending_newest(pending, node, &is_stored);
-    return is_stored ? INT64_MIN : newest;
-}
 
 static void start(Server *server, GTimeZone *zone, bool wants_warnings)
 {
@@ -70,7 +64,8 @@ static void start(Server *server, GTimeZone *zone, bool wants_warnings)
                                       .threshold = 0.5F,
                                       .from = FS_ALL_TIME,
                                       .threads = 1,
-                                      .live = {newest_unstored, pending, false, false}};
+                                      .live = fs_lag_import(&server->lag)};
+    server->lag.pending = pending;
     server->looking = (FsLooking){pending,
                                   fs_shelf_open(server->place, FS_SHELF_CREATE, NULL),
                                   &server->options,
