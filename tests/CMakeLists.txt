@@ -1,6 +1,6 @@
 # unit/LAYER/NAME_test.c is a GLib test program, linked with that layer.
 # The target LABEL_tests builds the programs that `ctest -L LABEL` runs.
-set(threaded_layers agent base hosts input pipeline server)
+set(threaded_layers agent base hosts input pipeline server store)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*/*_test.c)
 foreach(source ${unit_tests})

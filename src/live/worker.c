@@ -6,7 +6,7 @@
 #include "jetstream/roll.h"
 #include "live/shards.h"
 #include "pipeline/settings.h"
-#include "store/ledger.h"
+#include "store/ledger_sweep.h"
 
 enum { NAP_US = 200000, SWEEP_SECONDS = 2, LONGEST_RETRY = 30 };
 
@@ -160,8 +160,8 @@ static void *sweep(void *data)
     for (int64_t due = 0; !*worker->options->stop; g_usleep(NAP_US)) {
         if (!worker->sweeps || g_get_monotonic_time() < due)
             continue;
+        fs_ledger_sweep(fs_shelf_link(worker->shelf), INT64_MAX, NULL);
         due = g_get_monotonic_time() + SWEEP_SECONDS * G_USEC_PER_SEC;
-        fs_ledger_sweep(fs_shelf_link(worker->shelf), due, NULL);
     }
     return NULL;
 }

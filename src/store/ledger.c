@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include "base/error.h"
-#include "base/time.h"
 
 FsLedgerLog fs_ledger_log_new(void)
 {
@@ -35,9 +34,9 @@ char *fs_ledger_key_subject(const FsNats *link, const char *key)
                            hash.high64, hash.low64);
 }
 
-uint64_t fs_ledger_digest(const char *key)
+uint64_t fs_ledger_digest(const char *subject)
 {
-    return XXH3_64bits(key, strlen(key));
+    return XXH3_64bits(subject, strlen(subject));
 }
 
 static void pass_stretch(FsWire *wire, FsStretch *stretch)
@@ -129,42 +128,34 @@ bool fs_ledger_is_void(const FsLedgerHead *head, uint64_t sequence)
     return false;
 }
 
-static bool delete_needless(const FsNats *link, natsMsg *message, GError **error)
+bool fs_ledger_outdated(const FsNats *link, GError **error)
 {
-    g_auto(FsLedgerLog) log = {0};
-    bool done = fs_ledger_log_read(link, message, &log, error);
-    for (size_t i = 0; done && i < log.needless->len; i++) {
-        FsStretch stretch = g_array_index(log.needless, FsStretch, i);
-        for (uint64_t sequence = stretch.first; done && sequence <= stretch.last; sequence++)
-            done = fs_stream_delete(link, link->address.name, sequence, error);
-    }
-    return done;
+    return fs_fail(error, FS_ERROR_BUSY,
+                   "%s has changed too much since this began; try again, or give every process a "
+                   "longer ?grace=",
+                   link->place);
 }
 
-bool fs_ledger_sweep(const FsNats *link, int64_t until, GError **error)
+bool fs_ledger_find(const FsNats *link, const FsLedgerHead *head, const char *subject,
+                    FsVersion *found, natsMsg **message, GError **error)
 {
-    g_autofree char *subject = fs_ledger_subject(link, "log");
-    g_auto(FsLedgerHead) head = {0};
-    if (!fs_ledger_head_read(link, &head, error))
+    const char *stream = link->address.name;
+    g_autoptr(natsMsg) version = NULL;
+    if (head->sequence && !fs_stream_get_last(link, stream, subject, &version, error))
         return false;
-    for (uint64_t sequence = 0; g_get_monotonic_time() < until;) {
-        g_autoptr(natsMsg) hint = NULL, message = NULL;
-        if (!fs_stream_get_next(link, link->address.name, subject, sequence, &hint, error))
+    while (version && (natsMsg_GetSequence(version) > head->sequence ||
+                       fs_ledger_is_void(head, natsMsg_GetSequence(version)))) {
+        FsVersion before = {fs_message_number(version, FS_BEFORE_HEADER),
+                            fs_message_number(version, FS_WAS_GONE_HEADER)};
+        g_clear_pointer(&version, natsMsg_Destroy);
+        if (before.sequence && !fs_stream_get(link, stream, before.sequence, &version, error))
             return false;
-        sequence = hint ? natsMsg_GetSequence(hint) : UINT64_MAX;
-        /* The head forgets a void stretch that is deleted, which a replica may not know yet. */
-        if (sequence > head.sequence)
-            return true;
-        if (!fs_stream_get(link, link->address.name, sequence, &message, error))
-            return false;
-        if (!message || fs_ledger_is_void(&head, sequence))
-            continue;
-        if (natsMsg_GetTime(message) >
-            1000 * g_get_real_time() - link->address.grace * FS_NANOSECONDS)
-            return true;
-        if (!delete_needless(link, message, error) ||
-            !fs_stream_delete(link, link->address.name, sequence, error))
-            return false;
+        if (before.sequence && !version && !before.is_gone)
+            return fs_ledger_outdated(link, error);
     }
+    *found = version ? (FsVersion){natsMsg_GetSequence(version),
+                                   fs_message_number(version, FS_GONE_HEADER)}
+                     : (FsVersion){0};
+    *message = found->is_gone ? NULL : g_steal_pointer(&version);
     return true;
 }

@@ -66,7 +66,8 @@ static void *keep_alive(void *data)
     return NULL;
 }
 
-/* Sets the last head, and the last sequence at which nobody was writing after it, if there is one. */
+/* Sets the last head, and the last sequence at which nobody was writing after it, if there is one.
+ */
 static bool look(const FsNats *link, FsLedgerHead *head, uint64_t *last, bool *is_free,
                  GError **error)
 {
@@ -99,18 +100,20 @@ static bool try_to_take(FsLedgerLock *lock, const FsNats *link, uint64_t last, G
     return g_error_matches(lock->failure, FS_ERROR, FS_ERROR_BUSY) || is_sound(lock, error);
 }
 
-static bool wait_and_take(FsLedgerLock *lock, const FsNats *link, FsLedgerHead *head, GError **error)
+static bool wait_and_take(FsLedgerLock *lock, const FsNats *link, FsLedgerHead *head,
+                          GError **error)
 {
     FsTries tries = fs_tries_begin(link);
     int64_t silent_since = 0;
-    for (uint64_t seen = UINT64_MAX, last = 0; true; g_usleep(1000 * g_random_int_range(1, 2 * POLL_MS))) {
+    for (uint64_t seen = UINT64_MAX, last = 0; true;
+         g_usleep(1000 * g_random_int_range(1, 2 * POLL_MS))) {
         bool is_free = false;
- int64_t asked = g_get_monotonic_time();
- if (!look(link, head, &last, &is_free, error))
+        int64_t asked = g_get_monotonic_time();
+        if (!look(link, head, &last, &is_free, error))
             return false;
         int64_t now = g_get_monotonic_time();
         /* While the cluster does not answer, the holder cannot be heard either. */
- silent_since = last == seen && now - asked < G_USEC_PER_SEC ? silent_since : now;
+        silent_since = last == seen && now - asked < G_USEC_PER_SEC ? silent_since : now;
         seen = last;
         bool is_dead = now - silent_since > SILENT_SECONDS * G_USEC_PER_SEC;
         if (is_dead && !find_end(link, head, &last, error))
@@ -123,8 +126,8 @@ static bool wait_and_take(FsLedgerLock *lock, const FsNats *link, FsLedgerHead *
         }
         /* One that is silent is waited out, however short the patience. */
         if (fs_nats_is_impatient() || (now >= tries.until && silent_since == now))
-            return fs_fail(error, FS_ERROR_BUSY, "an import is writing to %s; try again when it ends",
-                           link->place);
+            return fs_fail(error, FS_ERROR_BUSY,
+                           "an import is writing to %s; try again when it ends", link->place);
     }
 }
 
@@ -150,9 +153,9 @@ FsLedgerLock *fs_ledger_lock(const FsNats *link, FsLedgerHead *head, GError **er
     note_needless(lock, head->sequence);
     note_needless(lock, lock->chain.last);
     if (lock->orphans.first <= lock->orphans.last) {
- g_array_append_val(head->voids, ((FsVoid){lock->orphans, 0}));
- g_array_append_val(lock->log.needless, lock->orphans);
- }
+        g_array_append_val(head->voids, ((FsVoid){lock->orphans, 0}));
+        g_array_append_val(lock->log.needless, lock->orphans);
+    }
     if (pthread_create(&lock->thread, NULL, keep_alive, lock) != 0)
         g_error("cannot start a thread");
     return lock;
@@ -166,24 +169,24 @@ static void add_log(FsLedgerLock *lock)
     g_array_set_size(lock->log.needless, 0);
 }
 
-bool fs_ledger_write(FsLedgerLock *lock, const char *key, GBytes *value, FsVersion committed, FsVersion *own, GError **error)
+bool fs_ledger_write(FsLedgerLock *lock, const char *subject, GBytes *value, FsVersion committed,
+                     FsVersion *own, GError **error)
 {
-    g_autofree char *subject = fs_ledger_key_subject(lock->chain.link, key);
     size_t size = 0;
     const void *data = value ? g_bytes_get_data(value, &size) : NULL;
     natsMsg *message = fs_message_new(subject, NULL, data, size);
     fs_message_set_number(message, FS_BEFORE_HEADER, committed.sequence);
- if (committed.is_gone)
- fs_message_set_number(message, FS_WAS_GONE_HEADER, true);
+    if (committed.is_gone)
+        fs_message_set_number(message, FS_WAS_GONE_HEADER, true);
     if (!value)
         fs_message_set_number(message, FS_GONE_HEADER, true);
-    uint64_t digest = fs_ledger_digest(key);
+    uint64_t digest = fs_ledger_digest(subject);
     pthread_mutex_lock(&lock->mutex);
     add(lock, message, false);
     g_array_append_val(lock->log.keys, digest);
     note_needless(lock, own->sequence ? own->sequence : committed.sequence);
- *own = (FsVersion){lock->chain.last, !value};
- note_needless(lock, value ? 0 : own->sequence);
+    *own = (FsVersion){lock->chain.last, !value};
+    note_needless(lock, value ? 0 : own->sequence);
     if (lock->log.keys->len >= KEYS_IN_LOG)
         add_log(lock);
     bool done = is_sound(lock, error);
@@ -232,7 +235,7 @@ bool fs_ledger_commit(FsLedgerLock *lock, FsLedgerHead *head, GError **error)
     head->format = FS_STORE_FORMAT;
     head->last_log = lock->chain.last;
     if (lock->orphans.first <= lock->orphans.last)
- g_array_index(head->voids, FsVoid, head->voids->len - 1).log = head->last_log;
+        g_array_index(head->voids, FsVoid, head->voids->len - 1).log = head->last_log;
     add(lock, fs_ledger_head_message(lock->chain.link, head), true);
     bool done = is_sound(lock, error);
     lock_free(lock);

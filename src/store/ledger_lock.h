@@ -12,7 +12,7 @@ FsLedgerLock *fs_ledger_lock(const FsNats *link, FsLedgerHead *head, GError **er
 
 /* Adds a version of a key, or with `value` NULL its removal. `committed` is the one that the head
  * sees. `own` is the last under this lock, and becomes the new one. */
-bool fs_ledger_write(FsLedgerLock *lock, const char *key, GBytes *value, FsVersion committed,
+bool fs_ledger_write(FsLedgerLock *lock, const char *subject, GBytes *value, FsVersion committed,
                      FsVersion *own, GError **error);
 
 /* What was written can then be read. */

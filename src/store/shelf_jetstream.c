@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "store/ledger_lock.h"
+#include "store/ledger_sweep.h"
 
 enum { USUAL_SHARDS = 16, PROMPT_SECONDS = 5, CLOSING_SWEEP_SECONDS = 10 };
 
@@ -58,39 +59,11 @@ static bool begin(FsShelf *base, bool to_write, GError **error)
     return (shelf->lock = fs_ledger_lock(shelf->link, &shelf->head, error));
 }
 
-static bool fail_as_outdated(const Shelf *shelf, GError **error)
-{
-    return fs_fail(error, FS_ERROR_BUSY,
-                   "%s has changed too much since this began; try again, or give every process a "
-                   "longer ?grace=",
-                   shelf->shelf.place);
-}
-
-/* The version that the transaction's head sees. `message` is NULL unless it has a value. */
 static bool find_version(const Shelf *shelf, const char *key, FsVersion *found, natsMsg **message,
                          GError **error)
 {
-    const char *stream = shelf->link->address.name;
     g_autofree char *subject = fs_ledger_key_subject(shelf->link, key);
-    g_autoptr(natsMsg) version = NULL;
-    if (shelf->head.sequence && !fs_stream_get_last(shelf->link, stream, subject, &version, error))
-        return false;
-    while (version && (natsMsg_GetSequence(version) > shelf->head.sequence ||
-                       fs_ledger_is_void(&shelf->head, natsMsg_GetSequence(version)))) {
-        FsVersion before = {fs_message_number(version, FS_BEFORE_HEADER),
-                            fs_message_number(version, FS_WAS_GONE_HEADER)};
-        g_clear_pointer(&version, natsMsg_Destroy);
-        if (before.sequence &&
-            !fs_stream_get(shelf->link, stream, before.sequence, &version, error))
-            return false;
-        if (before.sequence && !version && !before.is_gone)
-            return fail_as_outdated(shelf, error);
-    }
-    *found = version ? (FsVersion){natsMsg_GetSequence(version),
-                                   fs_message_number(version, FS_GONE_HEADER)}
-                     : (FsVersion){0};
-    *message = found->is_gone ? NULL : g_steal_pointer(&version);
-    return true;
+    return fs_ledger_find(shelf->link, &shelf->head, subject, found, message, error);
 }
 
 /* Under the mutex. */
@@ -148,8 +121,9 @@ static bool write_held(Shelf *shelf, const char *key, Known *known, GError **err
     g_autoptr(GBytes) value = g_steal_pointer(&known->held);
     FsVersion last = known->own.sequence ? known->own : known->committed;
     known->is_held = false;
+    g_autofree char *subject = fs_ledger_key_subject(shelf->link, key);
     return (!value && (!last.sequence || last.is_gone)) ||
-           fs_ledger_write(shelf->lock, key, value, known->committed, &known->own, error);
+           fs_ledger_write(shelf->lock, subject, value, known->committed, &known->own, error);
 }
 
 /* Takes the value. A removal waits, since a new value often follows it. */
@@ -188,15 +162,17 @@ static bool check_for_conflicts(const Shelf *shelf, uint64_t since, GError **err
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
     GHashTableIter each;
     g_hash_table_iter_init(&each, shelf->known);
-    for (void *key; g_hash_table_iter_next(&each, &key, NULL);)
-        g_hash_table_add(changed, GSIZE_TO_POINTER(fs_ledger_digest(key)));
+    for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
+        g_autofree char *subject = fs_ledger_key_subject(shelf->link, key);
+        g_hash_table_add(changed, GSIZE_TO_POINTER(fs_ledger_digest(subject)));
+    }
     for (uint64_t sequence = shelf->head.last_log; sequence > since;) {
         g_autoptr(natsMsg) message = NULL;
         g_auto(FsLedgerLog) log = {0};
         if (!fs_stream_get(shelf->link, shelf->link->address.name, sequence, &message, error))
             return false;
         if (!message)
-            return fail_as_outdated(shelf, error);
+            return fs_ledger_outdated(shelf->link, error);
         if (!fs_ledger_log_read(shelf->link, message, &log, error))
             return false;
         for (size_t i = 0; i < log.keys->len; i++)

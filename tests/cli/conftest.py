@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import uuid
 from pathlib import Path
 
 import pytest
@@ -39,3 +40,19 @@ def site(tmp_path):
     from agents import Site  # It needs PROGRAM from here.
 
     return Site(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def nats_server(tmp_path_factory):
+    from nats import single
+
+    with single(tmp_path_factory.mktemp("nats")) as url:
+        yield url
+
+
+@pytest.fixture(params=["file", "nats"])
+def place(request, tmp_path):
+    """A new store of each kind."""
+    if request.param == "file":
+        return str(tmp_path / "fleet.db")
+    return f"{request.getfixturevalue('nats_server')}/{uuid.uuid4()}?shards=2"

@@ -30,13 +30,13 @@ class Fleet:
         for name in faulty:
             self.cpu[name][FAULT] += 75
 
-    def write(self, server, *parts, only=slice(None)):
+    def write(self, server, *parts, only=slice(None), job="web"):
         chosen = slice(parts[0].start, parts[-1].stop)
         times = self.times[chosen].tolist()
         write(
             server,
             *(
-                series("cpu_percent", zip(times, cpu[chosen].tolist()), instance=name, job="web")
+                series("cpu_percent", zip(times, cpu[chosen].tolist()), instance=name, job=job)
                 for name, cpu in list(self.cpu.items())[only]
             ),
         )

@@ -49,9 +49,9 @@ def essence(incident):
 
 
 @pytest.fixture
-def store(forestall, tmp_path):
+def store(forestall, place):
     class Store:
-        path = tmp_path / "fleet.db"
+        path = place
         options = []
 
         def add(self, *parts):
