@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-enum { ANSWER_MS = 3000, PAUSE_MS = 100, PING_MS = 5000, USUAL_REPLICAS = 3 };
+enum { ANSWER_MS = 3000, PAUSE_MS = 100, PING_MS = 5000, USUAL_REPLICAS = 3, DELETES_AT_ONCE = 64 };
 
 static atomic_bool is_impatient;
 
@@ -15,7 +15,7 @@ void fs_nats_lose_patience(void)
 
 bool fs_nats_is_impatient(void)
 {
- return is_impatient;
+    return is_impatient;
 }
 
 static natsStatus set_credentials(natsOptions *options, bool is_secure)
@@ -79,6 +79,7 @@ static const char *cause_of(natsStatus status)
 FsNats *fs_nats_open(const char *place, GError **error)
 {
     g_autoptr(FsNats) link = g_new0(FsNats, 1);
+    link->subscriptions = g_async_queue_new_full((GDestroyNotify)natsSubscription_Destroy);
     if (!fs_address_parse(&link->address, place, error))
         return NULL;
     link->place = g_strndup(place, strcspn(place, "?"));
@@ -99,6 +100,7 @@ void fs_nats_close(FsNats *link)
         return;
     jsCtx_Destroy(link->js);
     natsConnection_Destroy(link->connection);
+    g_async_queue_unref(link->subscriptions);
     fs_address_clear(&link->address);
     g_free(link->place);
     g_free(link);
@@ -106,8 +108,8 @@ void fs_nats_close(FsNats *link)
 
 FsTries fs_tries_begin(const FsNats *link)
 {
-    return (FsTries){link, g_get_monotonic_time() + link->address.patience * G_USEC_PER_SEC, NATS_OK,
-                     0};
+    return (FsTries){link, g_get_monotonic_time() + link->address.patience * G_USEC_PER_SEC,
+                     NATS_OK, 0};
 }
 
 static bool may_pass(const FsTries *tries)
@@ -139,6 +141,17 @@ bool fs_tries_end(const FsTries *tries, GError **error)
                        tries->link->place, cause_of(tries->status));
     return fs_fail(error, FS_ERROR_SYSTEM, "cannot use %s: %s", tries->link->place,
                    cause_of(tries->status));
+}
+
+natsSubscription *fs_nats_subscribe(const FsNats *link, const char *subject, GError **error)
+{
+    natsSubscription *subscription = NULL;
+    FsTries tries = {link, 0,
+                     natsConnection_SubscribeSync(&subscription, link->connection, subject), 0};
+    if (!fs_tries_end(&tries, error))
+        return NULL;
+    g_async_queue_push(link->subscriptions, subscription);
+    return subscription;
 }
 
 bool fs_stream_find(const FsNats *link, const char *stream, jsStreamInfo **info, GError **error)
@@ -185,7 +198,8 @@ bool fs_stream_get(const FsNats *link, const char *stream, uint64_t sequence, na
 {
     FsTries tries = fs_tries_begin(link);
     *message = NULL;
-    while (fs_tries_go_on(&tries, js_GetMsg(message, link->js, stream, sequence, NULL, &tries.code))) {
+    while (
+        fs_tries_go_on(&tries, js_GetMsg(message, link->js, stream, sequence, NULL, &tries.code))) {
     }
     return found_or_none(&tries, error);
 }
@@ -221,16 +235,22 @@ bool fs_stream_delete(const FsNats *link, const char *stream, uint64_t sequence,
            found_or_none(&tries, error);
 }
 
-bool fs_stream_purge_through(const FsNats *link, const char *stream, uint64_t sequence,
-                             GError **error)
+/* Only every so many wait for an answer. Any that is lost is deleted the next time. */
+bool fs_stream_delete_through(const FsNats *link, const char *stream, uint64_t last, GError **error)
 {
-    jsOptions options = {.Stream.Purge.Sequence = sequence + 1};
-    FsTries tries = fs_tries_begin(link);
-    /* A purge up to 1 is taken for one of everything. */
-    while (sequence > 0 &&
-           fs_tries_go_on(&tries, js_PurgeStream(link->js, stream, &options, &tries.code))) {
+    g_autoptr(jsStreamInfo) info = NULL;
+    g_autofree char *subject = g_strconcat("$JS.API.STREAM.MSG.DELETE.", stream, NULL);
+    bool done = fs_stream_find(link, stream, &info, error);
+    for (uint64_t sequence = info ? MAX(info->State.FirstSeq, 1) : UINT64_MAX;
+         done && sequence <= last; sequence++) {
+        g_autofree char *request =
+            g_strdup_printf("{\"seq\":%" PRIu64 ",\"no_erase\":true}", sequence);
+        if (sequence == last || sequence % DELETES_AT_ONCE == 0)
+            done = fs_stream_delete(link, stream, sequence, error);
+        else
+            natsConnection_PublishString(link->connection, subject, request);
     }
-    return fs_tries_end(&tries, error);
+    return done;
 }
 
 natsMsg *fs_message_new(const char *subject, const char *reply, const void *data, size_t size)

@@ -8,7 +8,6 @@
 #include "jetstream/address.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(natsMsg, natsMsg_Destroy)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(natsSubscription, natsSubscription_Destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(jsStreamInfo, jsStreamInfo_Destroy)
 
 typedef struct {
@@ -16,6 +15,7 @@ typedef struct {
     char *place;
     natsConnection *connection;
     jsCtx *js;
+    GAsyncQueue *subscriptions;
 } FsNats;
 
 /* Credentials come from the environment. */
@@ -27,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FsNats, fs_nats_close)
 void fs_nats_lose_patience(void);
 bool fs_nats_is_impatient(void);
 
+/* It lasts as long as the link: libnats 3.4 may use one that is destroyed while a message arrives.
+ */
+natsSubscription *fs_nats_subscribe(const FsNats *link, const char *subject, GError **error);
+
 /* The tries of one request. */
 typedef struct {
     const FsNats *link;
@@ -37,7 +41,8 @@ typedef struct {
 
 FsTries fs_tries_begin(const FsNats *link);
 
-/* Takes a try's outcome, with `code` set already. If that may pass, waits a moment and returns true.
+/* Takes a try's outcome, with `code` set already. If that may pass, waits a moment and returns
+ * true.
  */
 bool fs_tries_go_on(FsTries *tries, natsStatus status);
 
@@ -62,8 +67,10 @@ bool fs_stream_get_next(const FsNats *link, const char *stream, const char *subj
 
 /* It may be gone already. */
 bool fs_stream_delete(const FsNats *link, const char *stream, uint64_t sequence, GError **error);
-bool fs_stream_purge_through(const FsNats *link, const char *stream, uint64_t sequence,
-                             GError **error);
+/* All up to that one. This is no purge, since a server of NATS 2.9 that restarts does a purge
+ * again, of all that the stream held at the time. */
+bool fs_stream_delete_through(const FsNats *link, const char *stream, uint64_t sequence,
+                              GError **error);
 
 natsMsg *fs_message_new(const char *subject, const char *reply, const void *data, size_t size);
 void fs_message_set_number(natsMsg *message, const char *header, uint64_t number);

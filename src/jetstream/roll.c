@@ -109,9 +109,8 @@ static void *keep(void *data)
 FsRoll *fs_roll_join(const FsNats *link, FsPresence own, GError **error)
 {
     g_autofree char *subject = g_strconcat(link->address.name, ".roll", NULL);
-    natsSubscription *beats = NULL;
-    FsTries tries = {link, 0, natsConnection_SubscribeSync(&beats, link->connection, subject), 0};
-    if (!fs_tries_end(&tries, error))
+    natsSubscription *beats = fs_nats_subscribe(link, subject, error);
+    if (!beats)
         return NULL;
     own.id = (uint64_t)(g_get_real_time() / 1000) << 20 | (g_random_int() & 0xfffff);
     FsRoll *roll = g_new(FsRoll, 1);
@@ -133,7 +132,6 @@ void fs_roll_leave(FsRoll *roll)
         return;
     roll->is_leaving = true;
     pthread_join(roll->thread, NULL);
-    natsSubscription_Destroy(roll->beats);
     g_array_unref(roll->members);
     g_free(roll->subject);
     g_free(roll);

@@ -205,6 +205,19 @@ static bool take_message(FsInboxReader *reader, natsMsg *message, FsInboxPlace *
                    natsMsg_GetSubject(message));
 }
 
+/* A gap is as a rule what another worker has stored, but only the leader can say. */
+static bool get_next(const FsNats *link, const char *stream, const char *subject, uint64_t after,
+                     natsMsg **message, GError **error)
+{
+    g_autoptr(natsMsg) next = NULL, missed = NULL;
+    if (!fs_stream_get_next(link, stream, subject, after, &next, error) ||
+        (next && natsMsg_GetSequence(next) > after + 1 &&
+         !fs_stream_get(link, stream, after + 1, &missed, error)))
+        return false;
+    *message = missed ? g_steal_pointer(&missed) : g_steal_pointer(&next);
+    return true;
+}
+
 static bool read_shard(FsInboxReader *reader, FsInboxPlace *place, uint64_t most, bool *is_all,
                        GError **error)
 {
@@ -213,8 +226,7 @@ static bool read_shard(FsInboxReader *reader, FsInboxPlace *place, uint64_t most
     *is_all = false;
     for (int waits = 0; waits > 0 || (most > 0 && !*is_all);) {
         g_autoptr(natsMsg) message = NULL;
-        if (!fs_stream_get_next(reader->link, stream, subject, (uint64_t)place->offset, &message,
-                                error) ||
+        if (!get_next(reader->link, stream, subject, (uint64_t)place->offset, &message, error) ||
             (message && !take_message(reader, message, place, &most, error)))
             return false;
         *is_all = !message;

@@ -32,6 +32,8 @@ typedef struct {
 typedef struct {
     FsInboxWriter base;
     const FsNats *link;
+    GAsyncQueue *idle; /* of subscriptions for answers, each to a subject that ends in * */
+    _Atomic uint64_t syncs;
     int64_t opened;
     GByteArray *names;
     GArray *series, *pieces;
@@ -124,35 +126,60 @@ static natsStatus send_piece(const FsNats *link, const Piece *piece, const char 
     return natsConnection_PublishMsg(link->connection, message);
 }
 
-static bool await_answer(const FsNats *link, natsSubscription *answers, GError **error)
+/* Answers to an earlier record may still come. */
+static bool await_answer(const FsNats *link, natsSubscription *answers, const char *reply,
+                         GError **error)
 {
-    g_autoptr(natsMsg) answer = NULL;
-    FsTries tries = {link, 0, natsSubscription_NextMsg(&answer, answers, ANSWER_MS), 0};
-    if (answer && natsMsg_IsNoResponders(answer))
-        tries.status = NATS_NO_RESPONDERS;
-    return fs_tries_end(&tries, error) && (!strstr(natsMsg_GetData(answer), "\"error\"") ||
-                                           fs_fail(error, FS_ERROR_SYSTEM, "%s refuses samples: %s",
-                                                   link->place, natsMsg_GetData(answer)));
+    for (;;) {
+        g_autoptr(natsMsg) answer = NULL;
+        FsTries tries = {link, 0, natsSubscription_NextMsg(&answer, answers, ANSWER_MS), 0};
+        if (!fs_tries_end(&tries, error))
+            return false;
+        if (g_str_equal(natsMsg_GetSubject(answer), reply))
+            return !strstr(natsMsg_GetData(answer), "\"error\"") ||
+                   fs_fail(error, FS_ERROR_SYSTEM, "%s refuses samples: %s", link->place,
+                           natsMsg_GetData(answer));
+    }
+}
+
+static bool send_pieces(Writer *writer, const GArray *pieces, natsSubscription *answers,
+                        GError **error)
+{
+    const FsNats *link = writer->link;
+    const char *subject = natsSubscription_GetSubject(answers);
+    g_autofree char *reply = g_strdup_printf("%.*s%" G_GUINT64_FORMAT, (int)strlen(subject) - 1,
+                                             subject, ++writer->syncs);
+    for (natsMsg *stale = NULL;
+         natsSubscription_NextMsg(&stale, answers, 0) == NATS_NO_RESPONDERS || stale;)
+        g_clear_pointer(&stale, natsMsg_Destroy);
+    FsTries tries = {link, 0, NATS_OK, 0};
+    if (natsConnection_Status(link->connection) != NATS_CONN_STATUS_CONNECTED)
+        tries.status = NATS_CONNECTION_DISCONNECTED;
+    for (size_t sent = 0, answered = 0; tries.status == NATS_OK && answered < pieces->len;) {
+        if (sent < MIN(pieces->len, answered + UNANSWERED))
+            tries.status = send_piece(link, &g_array_index(pieces, Piece, sent++), reply);
+        else if (await_answer(link, answers, reply, error))
+            answered++;
+        else
+            return false;
+    }
+    return fs_tries_end(&tries, error);
 }
 
 static bool sync_pieces(FsInboxWriter *base, void *receipt, GError **error)
 {
-    const FsNats *link = ((Writer *)base)->link;
+    Writer *writer = (Writer *)base;
     g_autoptr(GArray) pieces = receipt;
-    g_autoptr(natsSubscription) answers = NULL;
-    g_autofree char *id = g_uuid_string_random(), *reply = g_strconcat("_INBOX.", id, NULL);
-    FsTries tries = {link, 0,
-                     natsConnection_Status(link->connection) == NATS_CONN_STATUS_CONNECTED
-                         ? natsConnection_SubscribeSync(&answers, link->connection, reply)
-                         : NATS_CONNECTION_DISCONNECTED,
-                     0};
-    for (size_t sent = 0, answered = 0; tries.status == NATS_OK && answered < pieces->len;) {
-        if (sent < MIN(pieces->len, answered + UNANSWERED))
-            tries.status = send_piece(link, &g_array_index(pieces, Piece, sent++), reply);
-        else if (answered++, !await_answer(link, answers, error))
+    natsSubscription *answers = g_async_queue_try_pop(writer->idle);
+    if (!answers) {
+        g_autofree char *id = g_uuid_string_random(),
+                        *subject = g_strconcat("_INBOX.", id, ".*", NULL);
+        if (!(answers = fs_nats_subscribe(writer->link, subject, error)))
             return false;
     }
-    return fs_tries_end(&tries, error);
+    bool done = send_pieces(writer, pieces, answers, error);
+    g_async_queue_push(writer->idle, answers);
+    return done;
 }
 
 static void trim(FsInboxWriter *base G_GNUC_UNUSED, int64_t segment G_GNUC_UNUSED) {}
@@ -164,6 +191,7 @@ static void close_writer(FsInboxWriter *base, bool is_spent G_GNUC_UNUSED)
         fs_batch_clear(&writer->shards[i].batch);
     g_byte_array_unref(writer->names);
     g_array_unref(writer->series);
+    g_async_queue_unref(writer->idle);
     g_free(writer);
 }
 
@@ -177,6 +205,7 @@ FsInboxWriter *fs_shard_writer_open(const FsShelf *shelf, GError **error)
     Writer *writer = g_malloc(sizeof *writer + count * sizeof(Shard));
     *writer = (Writer){{&operations},
                        fs_shelf_link(shelf),
+                       g_async_queue_new(),
                        .names = g_byte_array_new(),
                        .series = g_array_new(false, false, sizeof(Series)),
                        .count = count};

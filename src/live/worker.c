@@ -67,7 +67,7 @@ static bool turn_shard(Worker *worker, size_t number, bool *is_busy, GError **er
         return done;
     const FsNats *link = fs_shelf_link(worker->shelf);
     g_autofree char *stream = fs_shard_stream(link, number);
-    shard->is_untrimmed = !fs_stream_purge_through(
+    shard->is_untrimmed = !fs_stream_delete_through(
         link, stream, (uint64_t)fs_rounds_place(shard->rounds).offset, error);
     return !shard->is_untrimmed;
 }

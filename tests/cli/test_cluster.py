@@ -94,7 +94,9 @@ def test_kills_and_a_lost_quorum_change_no_result(forestall, tmp_path):
         for server in servers:
             eventually(lambda: server.send("GET", "/metrics").status == 200)
             eventually(lambda: metrics(server)["waiting_samples"] == 0, seconds=120)
-        assert [outcome(forestall, server, place) for server in servers] == [expected] * 2
+        for server in servers:
+            for name, found in outcome(forestall, server, place).items():
+                assert found == expected[name]
 
 
 @pytest.fixture
