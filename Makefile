@@ -2,6 +2,7 @@
 #
 #   make                   build build/forestall
 #   make run [DATA=PATH]   open the workbench on a simulated fleet, or on your own files
+#   make cluster           try a local NATS cluster, with workers and the workbench
 #   make test              unit tests under sanitizers, then tests of the program, the page and hosts
 #   make lint              check formatting and run the linters
 #   make fuzz [FOR=60]     fuzz each parser for that many seconds, under sanitizers
@@ -10,7 +11,7 @@
 #   make install           copy the program to PREFIX/bin
 #   make clean
 #
-# run, test, lint, fuzz, bench and prevent first install the Debian packages that they lack.
+# run, cluster, test, lint, fuzz, bench and prevent first install the Debian packages that they lack.
 
 BUILD = build
 JOBS = $(shell nproc)
@@ -51,7 +52,7 @@ endef
 
 comma = ,
 
-.PHONY: all run test test-unit test-threads test-cli test-web test-hosts lint fuzz bench prevent install clean
+.PHONY: all run cluster test test-unit test-threads test-cli test-web test-hosts lint fuzz bench prevent install clean
 .NOTPARALLEL:
 
 all:
@@ -66,6 +67,9 @@ ifeq ($(DATA),)
 else
 	$(BUILD)/forestall serve "$$DATA"
 endif
+
+cluster: setup-cluster all
+	$(AS_OWNER) tools/cluster.sh $(BUILD)/forestall $(BUILD)/cluster
 
 test: test-unit test-threads test-cli test-web test-hosts
 

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import cluster_speed
 import live_endurance
 import live_speed
 import map_speed
@@ -31,7 +32,7 @@ def main() -> None:
         parser.add_argument(
             f"--{name}", type=Path, metavar="SETS", help=f"{job} on SETS/<set>/*.csv"
         )
-    parts = ["scan", "workbench", "map", "predict", "agent", "live", "kills", "soak"]
+    parts = ["scan", "workbench", "map", "predict", "agent", "live", "kills", "soak", "cluster"]
     parser.add_argument(
         "--parts",
         nargs="+",
@@ -78,6 +79,8 @@ def main() -> None:
                 live_speed.run(given.build, scratch)
             if "kills" in given.parts:
                 live_endurance.kills(given.build, scratch)
+            if "cluster" in given.parts:
+                cluster_speed.run(given.build, scratch)
             if "soak" in given.parts:
                 live_endurance.soak(given.build, scratch)
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs the missing Debian packages of the named groups.
-# Usage: tools/setup.sh build|test|lint|fuzz|bench...
+# Usage: tools/setup.sh build|test|lint|fuzz|bench|cluster...
 set -euo pipefail
 
 declare -A groups=(
@@ -16,7 +16,8 @@ declare -A groups=(
     [fuzz]="clang libclang-rt-dev"
     [bench]="time python3-numpy python3-pandas python3-statsmodels python3-sklearn
              python3-matplotlib chromium postgresql libvirt-daemon libvirt-clients qemu-system-x86
-             busybox-static curl"
+             busybox-static curl prometheus victoria-metrics nats-server"
+    [cluster]="nats-server"
 )
 
 policy=/usr/sbin/policy-rc.d
@@ -72,7 +73,7 @@ install_packages() {
 wanted=()
 for group in "${@:-build}"; do
     if [[ ! -v groups[$group] ]]; then
-        say "the groups are build, test, lint, fuzz and bench, not \"$group\""
+        say "the groups are build, test, lint, fuzz, bench and cluster, not \"$group\""
         exit 2
     fi
     read -r -d '' -a packages <<<"${groups[$group]}" || true

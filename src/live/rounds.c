@@ -15,6 +15,7 @@ enum {
     /* A round is stored in slices of whole clusters, so that nothing urgent waits for its end. */
     SLICE_SERIES = 4096,
     MOST_SLICES = 64,
+    MOST_TIME_OVER_CPU = 4,
     REST_OVER_WORK = 3,
     MOST_REST_OVER_WORK = 300,
     LONGEST_REST = FS_HOUR,
@@ -66,6 +67,19 @@ static double seconds_of(clockid_t clock)
 static double steady_seconds(void)
 {
     return seconds_of(CLOCK_MONOTONIC);
+}
+
+static Work work_clock(void)
+{
+    return (Work){steady_seconds(), seconds_of(CLOCK_PROCESS_CPUTIME_ID)};
+}
+
+/* Waiting for another writer, or for a cluster to come back, earns no rest. */
+static Work work_since(Work start)
+{
+    Work now = work_clock();
+    double cpu_seconds = now.cpu_seconds - start.cpu_seconds;
+    return (Work){MIN(now.seconds - start.seconds, MOST_TIME_OVER_CPU * cpu_seconds), cpu_seconds};
 }
 
 static bool read_extent(FsShelf *shelf, FsExtent *extent, GError **error)
@@ -230,15 +244,16 @@ static size_t slice_end(const FsRounds *rounds)
 static bool store_slice(FsRounds *rounds, FsTurn *turn, GError **error)
 {
     size_t count = slice_end(rounds) - rounds->next;
-    double start = steady_seconds(), cpu_start = seconds_of(CLOCK_PROCESS_CPUTIME_ID);
+    Work start = work_clock();
     if (count > 0) {
         FsPendingNode *const *nodes = (FsPendingNode *const *)rounds->round->pdata + rounds->next;
         fs_vigil_catch_up(&rounds->looking, nodes, count);
         if (!store(rounds, nodes, count, true, turn, error))
             return false;
     }
-    rounds->work.seconds += steady_seconds() - start;
-    rounds->work.cpu_seconds += seconds_of(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
+    Work work = work_since(start);
+    rounds->work =
+        (Work){rounds->work.seconds + work.seconds, rounds->work.cpu_seconds + work.cpu_seconds};
     if ((rounds->next += count) < rounds->round->len)
         return true;
     g_clear_pointer(&rounds->round, g_ptr_array_unref);
@@ -284,9 +299,11 @@ static bool store_urgent(FsRounds *rounds, bool with_stale, FsTurn *turn, GError
         g_ptr_array_extend(nodes, rounds->vigil.stale, NULL, NULL);
     if (nodes->len == 0)
         return true;
+    Work start = work_clock();
     if (!store(rounds, (FsPendingNode *const *)nodes->pdata, nodes->len, false, turn, error))
         return false;
-    rounds->rests_until = steady_seconds() + MAX(SHORTEST_REST, REST_OVER_WORK * turn->seconds);
+    rounds->rests_until =
+        steady_seconds() + MAX(SHORTEST_REST, REST_OVER_WORK * work_since(start).seconds);
     return true;
 }
 

@@ -84,5 +84,5 @@ def worker(place, *options, env=()):
             yield process
         finally:
             process.terminate()
-            messages = process.communicate(timeout=60)[1]
-        assert process.returncode in (0, -9), messages
+            print(process.communicate(timeout=60)[1])
+        assert process.returncode in (0, -9)
