@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "input/column_names.h"
+#include "input/placing.h"
 
 FsLegends fs_legends_new(FsReading *reading, const char *file, const char *stem, uint64_t order,
                          GStringChunk *texts)
@@ -117,32 +118,22 @@ static const char *spell(const FsLegends *legends, const char *metric, GArray *l
     return keep(legends, before == ',' ? g_string_append_c(text, '}')->str : text->str);
 }
 
-/* The pod's name less what Kubernetes adds to a workload's, whose random parts have no vowels. */
 static const char *workload_of(const FsLegends *legends, const char *pod)
 {
-    static GRegex *suffix;
-    if (g_once_init_enter(&suffix))
-        g_once_init_leave(
-            &suffix,
-            g_regex_new("(-[bcdfghj-np-tv-xz0-9]{6,10})?-[bcdfghj-np-tv-xz2-9]{5}$|-[0-9]+$",
-                        G_REGEX_RAW, 0, NULL));
-    g_autofree char *workload = g_regex_replace_literal(suffix, pod, -1, 0, "", 0, NULL);
-    return workload ? keep(legends, workload) : pod;
+    g_autofree char *workload = fs_pod_workload(pod);
+    return keep(legends, workload);
 }
 
 FsSeriesName fs_legend_of_labels(const FsLegends *legends, const char *metric, GArray *labels)
 {
-    static const char *const nodes[] = {"domain", "pod",      "instance", "node",
-                                        "host",   "hostname", NULL},
-                             *const clusters[] = {"cluster", "pool", "job", NULL},
-                             *const datacenters[] = {"datacenter", "dc", "region", NULL};
     const FsOverrides *chosen = legends->reading->overrides;
     const char *own = take(labels, "__name__", NULL).value;
-    FsLegendLabel node = take(labels, chosen->node_label, nodes);
+    FsLegendLabel node = take(labels, chosen->node_label, fs_node_labels);
     FsSeriesName name = {keep(legends, node.value), "", "", NULL};
     bool is_pod = g_str_equal(node.name, "pod");
     if (*name.node)
-        name.datacenter = keep(legends, take(labels, chosen->datacenter_label, datacenters).value);
+        name.datacenter =
+            keep(legends, take(labels, chosen->datacenter_label, fs_datacenter_labels).value);
     if (is_pod) {
         if (!*name.datacenter && !chosen->cluster_label && !chosen->datacenter_label)
             name.datacenter = keep(legends, take(labels, "cluster", NULL).value);
@@ -152,7 +143,7 @@ FsSeriesName fs_legend_of_labels(const FsLegends *legends, const char *metric, G
         name.cluster = workload_of(legends, name.node);
     }
     if (*name.node && (!is_pod || chosen->cluster_label))
-        name.cluster = keep(legends, take(labels, chosen->cluster_label, clusters).value);
+        name.cluster = keep(legends, take(labels, chosen->cluster_label, fs_cluster_labels).value);
     name.metric = spell(legends, *own ? own : *metric ? metric : legends->title, labels);
     return name;
 }

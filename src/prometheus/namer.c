@@ -2,11 +2,7 @@
 
 #include <string.h>
 
-/* The most particular first: a VM or a pod also has the instance of its host. */
-static const char *const node_labels[] = {"domain", "pod",      "instance", "node",
-                                          "host",   "hostname", NULL};
-static const char *const cluster_labels[] = {"cluster", "pool", "job", NULL};
-static const char *const datacenter_labels[] = {"datacenter", "dc", "region", NULL};
+#include "input/placing.h"
 
 struct FsNamer {
     const FsLabelRules *rules;
@@ -15,7 +11,6 @@ struct FsNamer {
     GHashTable
         *places[2]; /* from a node to its data centre and cluster: of late, and before that */
     GString *node, *cluster, *metric;
-    GRegex *pod_suffix;
 };
 
 static GHashTable *places_new(void)
@@ -25,17 +20,13 @@ static GHashTable *places_new(void)
 
 FsNamer *fs_namer_new(const FsLabelRules *rules, FsPlaceFinder find, void *context)
 {
-    /* What Kubernetes adds to a workload's name; its random parts have no vowels. */
-    static const char suffix[] =
-        "(-[bcdfghj-np-tv-xz0-9]{6,10})?-[bcdfghj-np-tv-xz2-9]{5}$|-[0-9]+$";
     FsNamer namer = {rules,
                      find,
                      context,
                      {places_new(), places_new()},
                      g_string_new(NULL),
                      g_string_new(NULL),
-                     g_string_new(NULL),
-                     g_regex_new(suffix, G_REGEX_RAW, 0, NULL)};
+                     g_string_new(NULL)};
     return g_memdup2(&namer, sizeof namer);
 }
 
@@ -48,7 +39,6 @@ void fs_namer_free(FsNamer *namer)
     g_string_free(namer->node, true);
     g_string_free(namer->cluster, true);
     g_string_free(namer->metric, true);
-    g_regex_unref(namer->pod_suffix);
     g_free(namer);
 }
 
@@ -63,8 +53,8 @@ char *fs_label_rules_placing(const FsLabelRules *rules)
 {
     GString *all = g_string_new(rules->node);
     const char *const *const lists[] = {
-        rules->cluster ? (const char *[]){rules->cluster, NULL} : cluster_labels,
-        rules->datacenter ? (const char *[]){rules->datacenter, NULL} : datacenter_labels};
+        rules->cluster ? (const char *[]){rules->cluster, NULL} : fs_cluster_labels,
+        rules->datacenter ? (const char *[]){rules->datacenter, NULL} : fs_datacenter_labels};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const char *const *label = lists[i]; *label; label++)
             g_string_append_printf(all, "%s%s", all->len ? "," : "", *label);
@@ -97,8 +87,7 @@ static void name_pod(FsNamer *namer, Labels labels, const char *pod)
     g_string_printf(namer->node, "%s%s%s", space, *space ? "/" : "", pod);
     if (namer->rules->cluster)
         return;
-    g_autofree char *workload =
-        g_regex_replace_literal(namer->pod_suffix, namer->node->str, -1, 0, "", 0, NULL);
+    g_autofree char *workload = fs_pod_workload(namer->node->str);
     g_string_assign(namer->cluster, workload);
 }
 
@@ -154,8 +143,8 @@ FsSeriesName fs_namer_name(FsNamer *namer, const char *metric, FsLabel *all, siz
     Labels labels = {all, count};
     const FsLabelRules *rules = namer->rules;
     const char *own = take(labels, "__name__", NULL).value;
-    FsLabel node = take(labels, rules->node, node_labels);
-    const char *datacenter = take(labels, rules->datacenter, datacenter_labels).value;
+    FsLabel node = take(labels, rules->node, fs_node_labels);
+    const char *datacenter = take(labels, rules->datacenter, fs_datacenter_labels).value;
     bool is_pod = g_str_equal(node.name, "pod");
     /* Two Kubernetes clusters may each have a pod of this name. */
     if (is_pod && !*datacenter && !rules->cluster && !rules->datacenter)
@@ -164,7 +153,7 @@ FsSeriesName fs_namer_name(FsNamer *namer, const char *metric, FsLabel *all, siz
     if (is_pod)
         name_pod(namer, labels, node.value);
     if (!is_pod || rules->cluster)
-        g_string_assign(namer->cluster, take(labels, rules->cluster, cluster_labels).value);
+        g_string_assign(namer->cluster, take(labels, rules->cluster, fs_cluster_labels).value);
     if (namer->node->len == 0)
         g_string_assign(namer->node, namer->cluster->len ? namer->cluster->str : "all");
     /* Every site has a localhost:9100. */
