@@ -31,7 +31,7 @@ def kills(build: Path, scratch: Path, times: int = 100, series: int = 100) -> No
 
 
 def soak(
-    build: Path, scratch: Path, series: int = 1_000_000, ticks: int = 360, step: int = 5
+    build: Path, scratch: Path, series: int = 1_000_000, ticks: int = 216, step: int = 10
 ) -> None:
     """After a backlog that settles the steps, ticks are sent as they happen. Over these, a quarter
     of the nodes are replaced."""
