@@ -1,6 +1,7 @@
 #include "jetstream/chain.h"
 
 #include "base/error.h"
+#include "jetstream/publish.h"
 
 enum { MOST_UNSURE = 256, MOST_UNSURE_BYTES = 4 << 20 };
 
@@ -22,7 +23,7 @@ void fs_chain_clear(FsChain *chain)
 bool fs_chain_add(FsChain *chain, natsMsg *message, GError **error)
 {
     /* The server takes an expected sequence of 0 for no expectation. */
-    fs_message_set_number(message, chain->last ? "Nats-Expected-Last-Sequence" : "Nats-Expected-Last-Subject-Sequence", chain->last);
+    fs_message_set_number(message, chain->last ? FS_EXPECTED : FS_EXPECTED_OF_SUBJECT, chain->last);
     chain->last++;
     fs_message_set_number(message, FS_WRITER_HEADER, chain->writer);
     g_ptr_array_add(chain->unsure, message);
@@ -31,19 +32,14 @@ bool fs_chain_add(FsChain *chain, natsMsg *message, GError **error)
            fs_chain_flush(chain, error);
 }
 
-static natsStatus publish(const FsChain *chain, natsMsg *message, jsErrCode *code)
-{
-    return js_PublishMsg(NULL, chain->link->js, message, NULL, code);
-}
-
 /* An answer may have been lost, so a refusal can mean that the message is there already. */
 static bool make_sure(const FsChain *chain, natsMsg *message, uint64_t sequence, GError **error)
 {
-    FsTries tries = fs_tries_begin(chain->link);
-    while (fs_tries_go_on(&tries, publish(chain, message, &tries.code))) {
-    }
-    if (tries.code != JSStreamWrongLastSequenceErr)
-        return fs_tries_end(&tries, error);
+    bool is_stored = false;
+    if (!fs_nats_publish(chain->link, message, &is_stored, error))
+        return false;
+    if (is_stored)
+        return true;
     g_autoptr(natsMsg) stored = NULL;
     return fs_stream_get(chain->link, chain->stream, sequence, &stored, error) &&
            ((stored && fs_message_number(stored, FS_WRITER_HEADER) == chain->writer) ||
@@ -51,14 +47,12 @@ static bool make_sure(const FsChain *chain, natsMsg *message, uint64_t sequence,
                     chain->link->place));
 }
 
-/* The answer to the last speaks for all. */
 bool fs_chain_flush(FsChain *chain, GError **error)
 {
     natsMsg **messages = (natsMsg **)chain->unsure->pdata;
     size_t count = chain->unsure->len;
-    for (size_t i = 0; i + 1 < count; i++)
-        natsConnection_PublishMsg(chain->link->connection, messages[i]);
-    bool is_sure = count > 1 && publish(chain, messages[count - 1], NULL) == NATS_OK, done = true;
+    bool is_sure = count > 1 && fs_nats_publish_all(chain->link, messages, count, NULL),
+         done = true;
     for (size_t i = 0; !is_sure && done && i < count; i++)
         done = make_sure(chain, messages[i], chain->last - count + 1 + i, error);
     g_ptr_array_set_size(chain->unsure, 0);

@@ -1,6 +1,7 @@
 /* Appends to a stream as its only writer. Every message names the sequence that it must follow, so
- * a stream takes a prefix of the chain or nothing, and a writer that another has displaced can add
- * no more. For one thread at a time. */
+ * a flush succeeds only if the stream has the whole chain and nothing between. After another writer
+ * has come between, some later messages may still be stored by chance: so one that must not stand
+ * without the others is added after a flush. For one thread at a time. */
 #pragma once
 
 #include "jetstream/link.h"

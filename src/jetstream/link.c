@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "base/time.h"
 
 enum { ANSWER_MS = 3000, PAUSE_MS = 100, PING_MS = 5000, USUAL_REPLICAS = 3, DELETES_AT_ONCE = 64 };
 
@@ -80,6 +81,7 @@ FsNats *fs_nats_open(const char *place, GError **error)
 {
     g_autoptr(FsNats) link = g_new0(FsNats, 1);
     link->subscriptions = g_async_queue_new_full((GDestroyNotify)natsSubscription_Destroy);
+    link->idle_inboxes = g_async_queue_new();
     if (!fs_address_parse(&link->address, place, error))
         return NULL;
     link->place = g_strndup(place, strcspn(place, "?"));
@@ -100,6 +102,7 @@ void fs_nats_close(FsNats *link)
         return;
     jsCtx_Destroy(link->js);
     natsConnection_Destroy(link->connection);
+    g_async_queue_unref(link->idle_inboxes);
     g_async_queue_unref(link->subscriptions);
     fs_address_clear(&link->address);
     g_free(link->place);
@@ -164,8 +167,11 @@ bool fs_stream_find(const FsNats *link, const char *stream, jsStreamInfo **info,
 }
 
 bool fs_stream_make(const FsNats *link, const char *stream, const char *subjects,
-                    const char *description, GError **error)
+                    const char *description, int64_t seconds, GError **error)
 {
+    g_autoptr(jsStreamInfo) info = NULL;
+    if (!fs_stream_find(link, stream, &info, error) || info)
+        return info;
     jsStreamConfig config;
     jsStreamConfig_Init(&config);
     config.Name = stream;
@@ -174,6 +180,7 @@ bool fs_stream_make(const FsNats *link, const char *stream, const char *subjects
     config.SubjectsLen = 1;
     config.Replicas = link->address.replicas ? link->address.replicas : USUAL_REPLICAS;
     config.AllowDirect = true;
+    config.MaxAge = seconds * FS_NANOSECONDS;
     FsTries tries = fs_tries_begin(link);
     for (natsStatus status = NATS_TIMEOUT; true;) {
         status = js_AddStream(NULL, link->js, &config, NULL, &tries.code);
@@ -241,7 +248,8 @@ bool fs_stream_delete_through(const FsNats *link, const char *stream, uint64_t l
     g_autoptr(jsStreamInfo) info = NULL;
     g_autofree char *subject = g_strconcat("$JS.API.STREAM.MSG.DELETE.", stream, NULL);
     bool done = fs_stream_find(link, stream, &info, error);
-    for (uint64_t sequence = info ? MAX(info->State.FirstSeq, 1) : UINT64_MAX;
+    for (uint64_t sequence = info && last <= info->State.LastSeq ? MAX(info->State.FirstSeq, 1)
+                                                                 : UINT64_MAX;
          done && sequence <= last; sequence++) {
         g_autofree char *request =
             g_strdup_printf("{\"seq\":%" PRIu64 ",\"no_erase\":true}", sequence);

@@ -16,6 +16,7 @@ typedef struct {
     natsConnection *connection;
     jsCtx *js;
     GAsyncQueue *subscriptions;
+    GAsyncQueue *idle_inboxes; /* among those, for answers; each to a subject that ends in * */
 } FsNats;
 
 /* Credentials come from the environment. */
@@ -52,9 +53,10 @@ bool fs_tries_end(const FsTries *tries, GError **error);
 /* Sets `info` to NULL if there is no such stream. */
 bool fs_stream_find(const FsNats *link, const char *stream, jsStreamInfo **info, GError **error);
 
-/* It keeps all on disk for ever. If another process has made it first, that one stands. */
+/* It keeps all on disk for so many seconds, or with 0 for ever. If another process has made it
+ * first, that one stands. */
 bool fs_stream_make(const FsNats *link, const char *stream, const char *subjects,
-                    const char *description, GError **error);
+                    const char *description, int64_t seconds, GError **error);
 
 /* These set `message` to NULL if there is none. The first two ask the leader. The third may ask a
  * replica, and so miss what is very new. */

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "base/wire.h"
 
-enum { BEAT_MS = 500, NAP_MS = 50, SETTLING_MS = 700, ABSENT_MS = 5000 };
+enum { BEAT_MS = 500, NAP_MS = 50, SETTLING_MS = 700, ABSENT_MS = 5000, JOINING_MS = 15000 };
 
 typedef struct {
     FsPresence presence;
@@ -106,6 +106,12 @@ static void *keep(void *data)
     return NULL;
 }
 
+static bool is_heard(FsRoll *roll)
+{
+    g_autoptr(GArray) call = fs_roll_call(roll);
+    return call->len > 0;
+}
+
 FsRoll *fs_roll_join(const FsNats *link, FsPresence own, GError **error)
 {
     g_autofree char *subject = g_strconcat(link->address.name, ".roll", NULL);
@@ -123,6 +129,17 @@ FsRoll *fs_roll_join(const FsNats *link, FsPresence own, GError **error)
                      .members = g_array_new(false, false, sizeof(Member))};
     if (pthread_create(&roll->thread, NULL, keep, roll) != 0)
         g_error("cannot start a thread");
+    for (int64_t until = steady_milliseconds() + JOINING_MS; !is_heard(roll);
+         g_usleep(NAP_MS * 1000)) {
+        if (steady_milliseconds() < until)
+            continue;
+        fs_fail(error, FS_ERROR_SYSTEM,
+                "%s does not pass on heartbeats; this user must be allowed to publish and "
+                "subscribe to %s",
+                link->place, roll->subject);
+        fs_roll_leave(roll);
+        return NULL;
+    }
     return roll;
 }
 

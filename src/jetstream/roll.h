@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct FsRoll FsRoll;
 
-/* The link outlives it. */
+/* Returns once the others have had time to answer. The link outlives it. */
 FsRoll *fs_roll_join(const FsNats *link, FsPresence own, GError **error);
 void fs_roll_leave(FsRoll *roll);
 
@@ -26,8 +26,8 @@ void fs_roll_leave(FsRoll *roll);
 void fs_roll_update(FsRoll *roll, FsPresence own);
 uint64_t fs_roll_id(const FsRoll *roll);
 
-/* Of FsPresence, this process among them, by id. Empty until the others have had time to answer,
- * and while this one does not hear itself. */
+/* Of FsPresence, this process among them, by id. Empty while this one does not hear itself, and for
+ * a moment after. */
 GArray *fs_roll_call(FsRoll *roll);
 
 /* What any of them is or wants, the newest second, and the sums of the counts. The id is that of

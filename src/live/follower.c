@@ -1,5 +1,6 @@
 #include "live/follower.h"
 
+#include "live/claims.h"
 #include "live/intake.h"
 
 /* A point is asked for again for a while, as the samples that it rests on may reach the server
@@ -13,7 +14,7 @@ enum { WINDOW_SAMPLES = 8000000, SHORTEST_WINDOW = 10 * FS_MINUTE, WINDOW_GROWTH
 
 struct FsFollower {
     const FsScanOptions *scan;
-    FsPlaces places;
+    FsClaims claims;
     FsNamer *namer;
     FsPull *pull;
     char *key;
@@ -53,8 +54,8 @@ FsFollower *fs_follower_new(const char *url, const FsPullOptions *options,
 {
     FsFollower *follower = g_new(FsFollower, 1);
     *follower = (FsFollower){scan,
-                             {shelf, pending},
-                             fs_namer_new(&options->labels, fs_find_place, &follower->places),
+                             {shelf, pending, NULL},
+                             fs_namer_new(&options->labels, fs_claim, &follower->claims),
                              .key = key_of(url, options),
                              .from = from,
                              .window = SHORTEST_WINDOW,
@@ -114,9 +115,13 @@ FsGathering *fs_follower_fetch(FsFollower *follower, int64_t now, FsProgress *pr
     int64_t to = progress ? now : MIN(now, known.last + MAX(follower->window, plan.step));
     follower->fetched = (FsBookmark){plan.step, plan.scrape, to - to % plan.step};
     g_autoptr(FsGathering) gathering = fs_gathering_new();
-    return fs_pull_fetch(follower->pull, plan, to, gathering, progress, error)
-               ? g_steal_pointer(&gathering)
-               : NULL;
+    bool done = fs_pull_fetch(follower->pull, plan, to, gathering, progress, error);
+    g_autoptr(GError) failure = g_steal_pointer(&follower->claims.failure);
+    if (failure)
+        fs_namer_forget_all(follower->namer);
+    if (failure && done)
+        g_propagate_error(error, g_error_copy(failure));
+    return done && !failure ? g_steal_pointer(&gathering) : NULL;
 }
 
 bool fs_follower_store(FsFollower *follower, FsGathering *gathering, FsProgress *progress,
@@ -124,7 +129,7 @@ bool fs_follower_store(FsFollower *follower, FsGathering *gathering, FsProgress 
 {
     FsScanOptions options = *follower->scan;
     options.progress = progress;
-    if (!fs_intake(follower->places.shelf, gathering, &options, follower->key, pass_bookmark,
+    if (!fs_intake(follower->claims.shelf, gathering, &options, follower->key, pass_bookmark,
                    &follower->fetched, error))
         return false;
     follower->bookmark = follower->fetched;

@@ -7,7 +7,7 @@
 #include "base/wire.h"
 #include "live/shards.h"
 
-enum { AT_ONCE = 32, WAIT_MS = 20, MOST_WAITS = 100 };
+enum { AT_ONCE = 32, WAIT_MS = 20, MOST_WAITS = 100, CHECK_SECONDS = 5 };
 
 char *fs_inbox_folder(const char *store)
 {
@@ -50,13 +50,14 @@ struct FsInboxReader {
     FsPending *pending;
     FsInboxPlace named; /* the series are those up to here */
     GPtrArray *series;  /* of FsPendingSeries, by number */
+    int64_t checked_until;
 };
 
 FsInboxReader *fs_inbox_reader_new(const FsShelf *shelf, size_t shard, FsPending *pending)
 {
     FsInboxReader reader = {
-        fs_shelf_link(shelf), shard, fs_inbox_folder(shelf->place), pending, {0, 0},
-        g_ptr_array_new()};
+        fs_shelf_link(shelf), shard, fs_inbox_folder(shelf->place), pending, {0},
+        g_ptr_array_new(),    0};
     return g_memdup2(&reader, sizeof reader);
 }
 
@@ -152,7 +153,7 @@ static bool read_segment(FsInboxReader *reader, FsInboxPlace *place, uint64_t *l
         return cause->code == G_FILE_ERROR_NOENT ||
                fs_fail(error, FS_ERROR_SYSTEM, "%s", cause->message);
     if (reader->named.segment != place->segment) {
-        reader->named = (FsInboxPlace){place->segment, 0};
+        reader->named = (FsInboxPlace){place->segment, 0, 0};
         g_ptr_array_set_size(reader->series, 0);
     }
     const uint8_t *start = (const uint8_t *)g_mapped_file_get_contents(file);
@@ -186,7 +187,7 @@ static bool take_message(FsInboxReader *reader, natsMsg *message, FsInboxPlace *
 {
     *place =
         (FsInboxPlace){MAX(place->segment, natsMsg_GetTime(message) / FS_NANOSECONDS / FS_HOUR),
-                       (int64_t)natsMsg_GetSequence(message)};
+                       (int64_t)natsMsg_GetSequence(message), place->epoch};
     reader->named = *place;
     g_ptr_array_set_size(reader->series, 0);
     g_autoptr(GBytes) packed = fs_message_bytes(message);
@@ -218,12 +219,34 @@ static bool get_next(const FsNats *link, const char *stream, const char *subject
     return true;
 }
 
+/* A stream that was made again, or restored, has other messages under the numbers that were read.
+ */
+static bool check_epoch(FsInboxReader *reader, const char *stream, FsInboxPlace *place,
+                        GError **error)
+{
+    g_autoptr(jsStreamInfo) info = NULL;
+    if (g_get_monotonic_time() < reader->checked_until)
+        return true;
+    if (!fs_stream_find(reader->link, stream, &info, error))
+        return false;
+    if (!info)
+        return fs_fail(error, FS_ERROR_STORE,
+                       "the stream %s is gone; start a worker or a server to make it again",
+                       stream);
+    if (info->Created > place->epoch || (int64_t)info->State.LastSeq < place->offset)
+        *place = (FsInboxPlace){place->segment, 0, MAX(info->Created, place->epoch + 1)};
+    reader->checked_until = g_get_monotonic_time() + CHECK_SECONDS * G_USEC_PER_SEC;
+    return true;
+}
+
 static bool read_shard(FsInboxReader *reader, FsInboxPlace *place, uint64_t most, bool *is_all,
                        GError **error)
 {
     g_autofree char *stream = fs_shard_stream(reader->link, reader->shard),
                     *subject = fs_shard_subject(reader->link, reader->shard);
     *is_all = false;
+    if (!check_epoch(reader, stream, place, error))
+        return false;
     for (int waits = 0; waits > 0 || (most > 0 && !*is_all);) {
         g_autoptr(natsMsg) message = NULL;
         if (!get_next(reader->link, stream, subject, (uint64_t)place->offset, &message, error) ||
@@ -247,7 +270,7 @@ bool fs_inbox_read(FsInboxReader *reader, FsInboxPlace *place, uint64_t most, bo
     for (size_t i = 0; i < segments->len && most > 0; i++) {
         int64_t segment = g_array_index(segments, int64_t, i);
         if (segment > place->segment)
-            *place = (FsInboxPlace){segment, 0};
+            *place = (FsInboxPlace){segment, 0, 0};
         if (segment == place->segment && !read_segment(reader, place, &most, error))
             return false;
     }

@@ -23,11 +23,14 @@ enum { FS_RECORD_HEAD = 8 };
 /* In a shard, these are the hour and the sequence of the last message. */
 typedef struct {
     int64_t segment, offset;
+    int64_t epoch; /* rises when a shard's stream starts its sequence again */
 } FsInboxPlace;
 
 static inline bool fs_inbox_is_before(FsInboxPlace a, FsInboxPlace b)
 {
-    return a.segment != b.segment ? a.segment < b.segment : a.offset < b.offset;
+    return a.epoch != b.epoch       ? a.epoch < b.epoch
+           : a.segment != b.segment ? a.segment < b.segment
+                                    : a.offset < b.offset;
 }
 
 /* All are to be released with g_free. */

@@ -34,4 +34,4 @@ struct FsInboxWriter {
 FsInboxWriter *fs_folder_writer_open(const char *folder, int64_t last_segment, GError **error);
 
 /* The shelf is in a cluster, and outlives it. Workers trim that kind. */
-FsInboxWriter *fs_shard_writer_open(const FsShelf *shelf, GError **error);
+FsInboxWriter *fs_shard_writer_open(const FsShelf *shelf);

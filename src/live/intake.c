@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "live/shards.h"
 #include "pipeline/settings.h"
-#include "store/nodes.h"
 
 enum { MOST_CONFLICTS = 10 };
 
@@ -33,8 +32,8 @@ bool fs_intake(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *opti
                               shelf->to->commit(shelf, error));
 }
 
-bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *nodes, size_t count,
-                     const FsScanOptions *options, GError **error)
+static bool store_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *nodes,
+                        size_t count, bool lets_go, const FsScanOptions *options, GError **error)
 {
     if (!shelf->to->begin_beside(shelf, error))
         return abandon(shelf, false);
@@ -47,6 +46,8 @@ bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *n
         /* One that has sent nothing since needs only the ranking, which any node brings about. */
         if (nodes[i]->is_fresh || !options->live.is_hasty || i == 0)
             fs_pending_gather(pending, nodes[i], gathering);
+        if (lets_go)
+            fs_pending_release(pending, nodes[i], -FS_ALL_TIME);
         before[i] = atomic_exchange(&nodes[i]->stored, nodes[i]->newest);
     }
     bool done = import(shelf, gathering, &thorough, error) && shelf->to->commit(shelf, error);
@@ -55,21 +56,29 @@ bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *n
     return abandon(shelf, done);
 }
 
+bool fs_intake_nodes(FsShelf *shelf, FsPending *pending, FsPendingNode *const *nodes, size_t count,
+                     const FsScanOptions *options, GError **error)
+{
+    return store_nodes(shelf, pending, nodes, count, false, options, error);
+}
+
 static bool store_some(FsShelf *shelf, size_t shard, const FsScanOptions *options, bool *is_all,
                        GError **error)
 {
     g_autoptr(FsPending) pending = fs_pending_new();
     g_autoptr(FsInboxReader) reader = fs_inbox_reader_new(shelf, shard, pending);
     g_auto(FsLag) lag = {pending, shard, .keeps_entry = true, .ends_round = true};
-    if (!fs_inbox_place_read(shelf, shard, &lag.place, error) ||
-        !fs_inbox_read(reader, &lag.place, FS_MOST_PENDING, is_all, error))
+    FsInboxPlace place;
+    if (!fs_inbox_place_read(shelf, shard, &place, error) ||
+        !fs_inbox_read(reader, &place, FS_MOST_PENDING, is_all, error))
         return false;
-    lag.complete_until = fs_time_seconds(pending->newest);
+    lag.is_behind = !*is_all;
+    fs_lag_begin_round(&lag, place);
     FsScanOptions own = *options;
     own.live = fs_lag_import(&lag);
     return pending->samples == 0 ||
-           fs_intake_nodes(shelf, pending, (FsPendingNode *const *)pending->nodes->pdata,
-                           pending->nodes->len, &own, error);
+           store_nodes(shelf, pending, (FsPendingNode *const *)pending->nodes->pdata,
+                       pending->nodes->len, true, &own, error);
 }
 
 /* In a cluster, a worker may be at the same samples. */
@@ -135,20 +144,4 @@ bool fs_intake_prepare(FsShelf *shelf, const FsScanOptions *options, GError **er
                          : abandon(shelf, shelf->to->begin(shelf, true, error) &&
                                               fs_settings_agree(shelf, options, error) &&
                                               shelf->to->commit(shelf, error));
-}
-
-bool fs_find_place(const char *name, char **datacenter, char **cluster, void *context)
-{
-    const FsPlaces *places = context;
-    if (fs_pending_place(places->pending, name, datacenter, cluster))
-        return true;
-    FsShelf *shelf = places->shelf;
-    g_autoptr(FsStoredNode) node = NULL;
-    if (!abandon(shelf, shelf->to->begin(shelf, false, NULL) &&
-                            fs_stored_node_find(shelf, name, &node, NULL)) ||
-        !node)
-        return false;
-    *datacenter = g_strdup(node->record->datacenter);
-    *cluster = g_strdup(node->record->cluster);
-    return true;
 }

@@ -3,7 +3,6 @@
 
 #include "live/lag.h"
 #include "pipeline/import.h"
-#include "prometheus/namer.h"
 #include "store/entry.h"
 
 /* Stores what the inbox holds. */
@@ -26,11 +25,3 @@ bool fs_intake(FsShelf *shelf, FsGathering *gathering, const FsScanOptions *opti
 /* In a transaction of its own. */
 bool fs_bookmark_read(FsShelf *shelf, const char *key, FsPass pass, void *bookmark, bool *found,
                       GError **error);
-
-typedef struct {
-    FsShelf *shelf; /* in no transaction */
-    FsPending *pending;
-} FsPlaces;
-
-/* An FsPlaceFinder over those. */
-bool fs_find_place(const char *node, char **datacenter, char **cluster, void *places);

@@ -11,7 +11,7 @@ typedef struct {
     bool is_shard; /* or else the entry has no more than that */
     int64_t complete_until;
     GHashTable *missed; /* from a name to the second of its last sample */
-    int64_t newest;     /* of what waits in its stream, or INT64_MIN; not stored */
+    int64_t newest;     /* of the last message that waits, or INT64_MIN; not stored */
 } Entry;
 
 static Entry entry_new(const FsShelf *shelf)
@@ -34,6 +34,7 @@ static void pass_entry(FsWire *wire, void *data)
     FS_WIRE(wire, entry->place.offset);
     if (!entry->is_shard)
         return;
+    FS_WIRE(wire, entry->place.epoch);
     FS_WIRE(wire, entry->complete_until);
     size_t count = fs_wire_count(wire, g_hash_table_size(entry->missed));
     GHashTableIter each;
@@ -68,9 +69,21 @@ bool fs_inbox_place_read(FsShelf *shelf, size_t shard, FsInboxPlace *place, GErr
     return done;
 }
 
+/* A sender's clock may be ahead. */
+static int64_t latest_of(const FsPending *pending)
+{
+    return MIN(fs_time_seconds(pending->newest), g_get_real_time() / G_USEC_PER_SEC);
+}
+
+void fs_lag_begin_round(FsLag *lag, FsInboxPlace place)
+{
+    lag->place = place;
+    lag->complete_until = lag->is_behind ? 0 : latest_of(lag->pending);
+}
+
 static void list_missed(const FsPending *pending, GHashTable *missed)
 {
-    int64_t latest = MIN(fs_time_seconds(pending->newest), g_get_real_time() / G_USEC_PER_SEC);
+    int64_t latest = latest_of(pending);
     g_hash_table_remove_all(missed);
     for (size_t i = 0; i < pending->nodes->len; i++) {
         const FsPendingNode *node = pending->nodes->pdata[i];
@@ -92,7 +105,7 @@ static bool keep_entry(FsShelf *shelf, const FsLag *lag, GError **error)
     } else if (!entry.is_shard) {
         return true;
     }
-    if (entry.is_shard)
+    if (entry.is_shard && !lag->is_behind)
         list_missed(lag->pending, entry.missed);
     g_autofree char *key = key_of(&entry, lag->shard);
     return fs_entry_write(shelf, key, FS_ENTRY_PLAIN, pass_entry, &entry, error);
@@ -112,7 +125,7 @@ static bool survey_shard(FsShelf *shelf, size_t shard, Entry *entry, GError **er
     return true;
 }
 
-static bool prepare(FsShelf *shelf, void *context, GError **error)
+static bool prepare(FsShelf *shelf, int64_t data_end, void *context, GError **error)
 {
     FsLag *lag = context;
     bool has_shards = fs_shelf_link(shelf) && lag->keeps_entry;
@@ -122,13 +135,15 @@ static bool prepare(FsShelf *shelf, void *context, GError **error)
     if (!has_shards)
         return true;
     fs_lag_clear(lag);
+    lag->latest = MAX(data_end, lag->pending ? latest_of(lag->pending) : 0);
     lag->shards = g_array_new(false, false, sizeof(Entry));
     g_array_set_clear_func(lag->shards, (GDestroyNotify)entry_clear);
     for (size_t shard = 0; shard < fs_shelf_shards(shelf); shard++) {
         Entry entry = entry_new(shelf);
-        bool done =
-            (lag->keeps_entry && shard == lag->shard) || survey_shard(shelf, shard, &entry, error);
+        bool done = (lag->keeps_entry && shard == lag->shard && !lag->is_behind) ||
+                    survey_shard(shelf, shard, &entry, error);
         g_array_append_val(lag->shards, entry);
+        lag->latest = MAX(lag->latest, entry.newest);
         if (!done)
             return false;
     }
@@ -141,7 +156,7 @@ static int64_t newest_unstored(const char *datacenter, const char *cluster, cons
     const FsLag *lag = context;
     bool is_stored = true;
     int64_t newest = lag->pending ? fs_pending_newest(lag->pending, node, &is_stored) : INT64_MIN;
-    if (!is_stored || !lag->shards)
+    if (!lag->shards || (!is_stored && !lag->is_behind))
         return is_stored ? INT64_MIN : newest;
     const Entry *entry =
         &g_array_index(lag->shards, Entry, fs_shard_of(datacenter, cluster, lag->shards->len));
@@ -151,7 +166,7 @@ static int64_t newest_unstored(const char *datacenter, const char *cluster, cons
         return INT64_MIN;
     return g_hash_table_lookup_extended(entry->missed, node, NULL, &last)
                ? (int64_t)GPOINTER_TO_SIZE(last)
-               : entry->newest;
+               : lag->latest;
 }
 
 FsLiveImport fs_lag_import(FsLag *lag)

@@ -14,13 +14,19 @@ typedef struct {
     size_t shard;       /* whose samples those are */
     bool keeps_entry;   /* it has them from the place that the store holds */
 
-    /* Set for the import that ends a round. */
-    bool ends_round;
+    bool is_behind; /* the inbox has more than those */
+
+    bool ends_round; /* this import does, which began at that place */
     FsInboxPlace place;
     int64_t complete_until; /* the second of the newest sample then, or 0 to leave it */
 
-    GArray *shards; /* as of the last ranking */
+    /* As of the last ranking. */
+    GArray *shards;
+    int64_t latest; /* the second that any node has got to */
 } FsLag;
+
+/* A round begins, with all that is pending, which is the inbox up to that place. */
+void fs_lag_begin_round(FsLag *lag, FsInboxPlace place);
 
 /* The lag outlives what this returns. */
 FsLiveImport fs_lag_import(FsLag *lag);

@@ -47,7 +47,7 @@ struct FsLive {
     FsLag lag;
     FsRounds *rounds; /* for a file */
     FsRoll *roll;     /* for a cluster */
-    atomic_bool is_paging;
+    _Atomic uint64_t paging_id;
     size_t count;
     Feed *feeds; /* the inbox comes first */
     bool is_started;
@@ -80,7 +80,7 @@ FsLive *fs_live_new(const FsLiveOptions *options)
                      fs_receiver_new(&options->receiving, pending),
                      pending,
                      {.pending = pending},
-                     .is_paging = true,
+
                      .count = count,
                      .feeds = g_new0(Feed, count),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -244,14 +244,11 @@ static FsPresence presence_of(const FsLive *live)
                         .is_watched = steady_seconds() < live->watched_until};
 }
 
-/* False without a call. */
-static bool hear_cluster(FsLive *live, FsPresence *all)
+/* Without a call, `all` stays as it is. */
+static void hear_cluster(FsLive *live, FsPresence *all)
 {
-    fs_roll_update(live->roll, presence_of(live));
     g_autoptr(GArray) call = fs_roll_call(live->roll);
     *all = call->len ? fs_roll_sum(call) : *all;
-    live->is_paging = all->id == fs_roll_id(live->roll);
-    return call->len > 0;
 }
 
 /* Workers empty a cluster's inbox, and this only sees how they are doing. */
@@ -259,9 +256,10 @@ static void *attend_cluster(void *data)
 {
     Feed *feed = data;
     FsLive *live = feed->live;
-    FsPresence all = {.id = live->is_paging ? fs_roll_id(live->roll) : 0};
+    FsPresence all = {0};
     double bookmarked = steady_seconds();
     for (; !live->is_stopping; g_usleep((gulong)(SHORTEST_REST * G_USEC_PER_SEC))) {
+        fs_roll_update(live->roll, presence_of(live));
         hear_cluster(live, &all);
         expire_if_due(live);
         g_auto(Mark) mark = mark_now(live);
@@ -320,18 +318,6 @@ static bool load_history(Feed *feed, FsProgress *progress, GError **error)
     return true;
 }
 
-static bool join_cluster(FsLive *live, GError **error)
-{
-    FsShelf *shelf = live->feeds[0].shelf;
-    if (!fs_shards_make(shelf, error) ||
-        !(live->roll = fs_roll_join(fs_shelf_link(shelf), presence_of(live), error)))
-        return false;
-    const atomic_bool *cancelled = live->options.receiving.scan->cancelled;
-    for (FsPresence all = {0}; !hear_cluster(live, &all) && !*cancelled;)
-        g_usleep((gulong)(NAP * G_USEC_PER_SEC));
-    return true;
-}
-
 bool fs_live_load(FsLive *live, GError **error)
 {
     const FsReceiverOptions *receiving = &live->options.receiving;
@@ -346,6 +332,8 @@ bool fs_live_load(FsLive *live, GError **error)
             return false;
         if (i == 0 && g_file_test(folder, G_FILE_TEST_IS_DIR) && !store_inbox(live, error))
             return false;
+        if (i == 0 && fs_live_is_shared(live) && !fs_shards_make(feed->shelf, error))
+            return false;
         if (i == 0)
             continue;
         feed->follower = fs_follower_new(live->options.urls[i - 1], &live->pull, receiving->scan,
@@ -354,7 +342,8 @@ bool fs_live_load(FsLive *live, GError **error)
             return false;
     }
     if (fs_live_is_shared(live))
-        return join_cluster(live, error);
+        return (live->roll =
+                    fs_roll_join(fs_shelf_link(live->feeds[0].shelf), presence_of(live), error));
     live->rounds =
         fs_rounds_new(live->feeds[0].shelf, live->pending,
                       &(FsRoundOptions){receiving->scan, live->options.round_interval, 0}, error);
@@ -431,9 +420,13 @@ bool fs_live_is_shared(const FsLive *live)
     return fs_is_jetstream(live->options.receiving.store);
 }
 
-bool fs_live_is_paging(const FsLive *live)
+bool fs_live_is_paging(FsLive *live)
 {
-    return live->is_paging;
+    if (!live->roll)
+        return true;
+    FsPresence all = {.id = live->paging_id};
+    hear_cluster(live, &all);
+    return (live->paging_id = all.id) == fs_roll_id(live->roll);
 }
 
 FsLiveHealth fs_live_health(FsLive *live)

@@ -49,7 +49,7 @@ bool fs_live_may_have_sent(FsLive *live, const FsNodeRecord *node, int64_t since
 bool fs_live_is_shared(const FsLive *live);
 
 /* Whether this server is to send the alerts. In a cluster, one is. */
-bool fs_live_is_paging(const FsLive *live);
+bool fs_live_is_paging(FsLive *live);
 
 typedef struct {
     FsReceived received;

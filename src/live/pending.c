@@ -200,7 +200,8 @@ void fs_pending_release(FsPending *pending, FsPendingNode *node, int64_t from)
             continue;
         uint32_t first = (uint32_t)before - KEPT_BEFORE;
         pending->samples -= first;
-        if (series->room > MIN(2 * series->count + LEAST_GROWTH, MOST_ROOM_KEPT)) {
+        if (!node->lookout ||
+            series->room > MIN(2 * series->count + LEAST_GROWTH, MOST_ROOM_KEPT)) {
             move(series, first);
             continue;
         }

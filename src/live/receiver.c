@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/error.h"
+#include "live/claims.h"
 #include "live/intake.h"
 #include "live/shards.h"
 #include "prometheus/write_request.h"
@@ -23,7 +24,7 @@ struct FsReceiver {
     FsReceiverOptions options;
     uint64_t seed;
     pthread_mutex_t lock; /* over the rest */
-    FsPlaces places;
+    FsClaims claims;
     FsInboxWriter *writer;
     FsNamer *namer;
     FsRegistry current, earlier; /* the series of this segment, and of the one before */
@@ -38,7 +39,7 @@ FsReceiver *fs_receiver_new(const FsReceiverOptions *options, FsPending *pending
     *receiver = (FsReceiver){*options,
                              (uint64_t)g_random_int() << 32 | g_random_int(),
                              PTHREAD_MUTEX_INITIALIZER,
-                             {NULL, pending},
+                             {NULL, pending, NULL},
                              .current = fs_registry_new(),
                              .earlier = fs_registry_new(),
                              .pulled = fs_registry_new()};
@@ -50,19 +51,19 @@ static bool open_inbox(FsReceiver *receiver, GError **error)
     const FsReceiverOptions *options = &receiver->options;
     if (receiver->writer)
         return true;
-    if (!receiver->places.shelf &&
-        !(receiver->places.shelf = fs_shelf_open(options->store, FS_SHELF_PROMPT, error)))
+    if (!receiver->claims.shelf &&
+        !(receiver->claims.shelf = fs_shelf_open(options->store, FS_SHELF_PROMPT, error)))
         return false;
-    FsShelf *shelf = receiver->places.shelf;
+    FsShelf *shelf = receiver->claims.shelf;
     FsInboxPlace place;
     g_autofree char *folder = fs_inbox_folder(options->store);
     if (!fs_intake_prepare(shelf, options->scan, error) ||
         !fs_inbox_place_read(shelf, 0, &place, error) ||
         !(receiver->writer = fs_shelf_link(shelf)
-                                 ? fs_shard_writer_open(shelf, error)
+                                 ? fs_shard_writer_open(shelf)
                                  : fs_folder_writer_open(folder, place.segment, error)))
         return false;
-    receiver->namer = fs_namer_new(options->labels, fs_find_place, &receiver->places);
+    receiver->namer = fs_namer_new(options->labels, fs_claim, &receiver->claims);
     return true;
 }
 
@@ -83,7 +84,7 @@ void fs_receiver_free(FsReceiver *receiver, bool is_spent)
     if (receiver->writer)
         receiver->writer->to->close(receiver->writer, is_spent);
     fs_namer_free(receiver->namer);
-    fs_shelf_close(receiver->places.shelf);
+    fs_shelf_close(receiver->claims.shelf);
     fs_registry_clear(&receiver->current);
     fs_registry_clear(&receiver->earlier);
     fs_registry_clear(&receiver->pulled);
@@ -214,6 +215,12 @@ static void *write_record(FsReceiver *receiver, Taking *taking, const GArray *se
     for (size_t i = 0; i < series->len; i++) {
         fs_registry_prefetch(&receiver->current, keys[MIN(i + PREFETCHED, series->len - 1)]);
         take_series(receiver, taking, &g_array_index(series, FsWrittenSeries, i), keys[i]);
+    }
+    if (receiver->claims.failure) {
+        g_propagate_error(error, g_steal_pointer(&receiver->claims.failure));
+        start_segment(receiver);
+        fs_namer_forget_all(receiver->namer);
+        return NULL;
     }
     void *receipt = receiver->writer->to->end(receiver->writer, error);
     if (!receipt)

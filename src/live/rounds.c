@@ -45,8 +45,10 @@ struct FsRounds {
     FsLag lag;
     FsInboxReader *reader;
     FsInboxPlace read, stored; /* now, and at the start of the last round */
-    uint64_t shares;           /* of the pending samples that a process may have, this has one */
-    bool is_read, has_news;
+    uint64_t shares;           /* of the process's time, this has one */
+    uint64_t news;             /* samples that were read since the last round began */
+    bool is_full;              /* they take more than their share of memory */
+    bool is_read;
     bool had_flood; /* since the last round began */
     int64_t step;   /* of most series, or 0 while the store has none */
     double arrived_at, stale_since, rests_until, holds_until;
@@ -128,7 +130,7 @@ void fs_rounds_free(FsRounds *rounds)
 
 FsInboxPlace fs_rounds_place(const FsRounds *rounds)
 {
-    return rounds->stored;
+    return rounds->stored.epoch == rounds->read.epoch ? rounds->stored : (FsInboxPlace){0};
 }
 
 bool fs_rounds_is_holding(const FsRounds *rounds)
@@ -152,7 +154,7 @@ static bool read_and_look(FsRounds *rounds, const FsTurn *turn, GError **error)
 {
     FsPending *pending = rounds->looking.pending;
     int64_t now = g_get_real_time() / G_USEC_PER_SEC,
-            room = FS_MOST_PENDING / (int64_t)rounds->shares - (int64_t)pending->samples,
+            room = FS_MOST_PENDING - (int64_t)(pending->samples + turn->siblings_pending),
             least = LEAST_READ / (int64_t)rounds->shares;
     uint64_t before = pending->samples;
     FsTime newest = pending->newest;
@@ -161,9 +163,12 @@ static bool read_and_look(FsRounds *rounds, const FsTurn *turn, GError **error)
                 fs_inbox_read(rounds->reader, &rounds->read, (uint64_t)MAX(room, least),
                               &rounds->is_read, error);
     if (pending->samples > before) {
-        rounds->has_news = true;
+        rounds->news += pending->samples - before;
         rounds->arrived_at = steady_seconds();
     }
+    rounds->is_full = pending->samples + turn->siblings_pending >= ROUND_SAMPLES &&
+                      2 * rounds->news * rounds->shares >= ROUND_SAMPLES;
+    rounds->lag.is_behind = !rounds->is_read;
     if (rounds->is_read)
         fs_pending_note_time(pending, fs_time_of(turn->fleet_newest));
     rounds->vigil.has_more |= pending->samples > before || pending->newest > newest;
@@ -215,11 +220,9 @@ static void begin_round(FsRounds *rounds, bool is_whole)
     rounds->slice_series =
         is_whole ? SIZE_MAX : MAX(SLICE_SERIES, g_hash_table_size(pending->series) / MOST_SLICES);
     rounds->next = 0;
-    rounds->lag.place = rounds->read;
-    rounds->lag.complete_until =
-        rounds->is_read ? MIN(fs_time_seconds(pending->newest), g_get_real_time() / G_USEC_PER_SEC)
-                        : 0;
-    rounds->has_news = rounds->had_flood = false;
+    fs_lag_begin_round(&rounds->lag, rounds->read);
+    rounds->news = 0;
+    rounds->had_flood = false;
     rounds->work = (Work){0};
 }
 
@@ -274,7 +277,7 @@ static bool is_round_due(const FsRounds *rounds, bool is_wanted, double now)
 {
     double rested = now - rounds->ended_at, shares = (double)rounds->shares,
            work = rounds->last_work.cpu_seconds;
-    if (rounds->looking.pending->samples >= ROUND_SAMPLES / rounds->shares)
+    if (rounds->is_full)
         return true;
     if (rounds->options.interval && !rounds->had_flood)
         return rounds->step == 0 || rested >= (double)rounds->options.interval;
@@ -323,19 +326,19 @@ bool fs_rounds_turn(FsRounds *rounds, FsTurn *turn, GError **error)
          is_cheap = is_free && rounds->shares == 1 && rounds->last_work.seconds < CHEAP_ROUND &&
                     g_hash_table_size(pending->series) <= 2 * SLICE_SERIES,
          is_mostly_stale = 4 * vigil->stale->len > pending->nodes->len,
-         has_flood = is_flooded(rounds, now) && pending->samples < ROUND_SAMPLES / rounds->shares;
+         has_flood = is_flooded(rounds, now) && !rounds->is_full;
     rounds->had_flood |= is_mostly_stale && !rounds->round;
     bool is_wanted = turn->is_watched || rounds->had_flood ||
                      (is_cheap && vigil->urgent->len + vigil->stale->len > 0);
     turn->has_begun = fs_rounds_is_holding(rounds) ||
-                      (!rounds->round && rounds->has_news && !(has_flood && is_mostly_stale) &&
+                      (!rounds->round && rounds->news > 0 && !(has_flood && is_mostly_stale) &&
                        is_round_due(rounds, is_wanted, now));
     if (turn->has_begun)
         begin_round(rounds, is_cheap || fs_rounds_is_holding(rounds));
     rounds->holds_until = 0;
 
     bool is_whole = rounds->round && rounds->slice_series == SIZE_MAX;
-    bool awaits_round = is_cheap && rounds->has_news;
+    bool awaits_round = is_cheap && rounds->news > 0;
     if (!is_whole && !awaits_round && now >= rounds->rests_until &&
         !store_urgent(rounds, !has_flood && !is_mostly_stale, turn, error))
         return false;

@@ -25,8 +25,9 @@ void fs_rounds_free(FsRounds *rounds);
 typedef struct {
     /* Given. */
     bool has_arrivals, is_watched, wants_warnings;
-    int64_t fleet_newest; /* the second of the last sample in any shard, or 0 */
-    size_t siblings;      /* other shards in this process, which need memory too */
+    int64_t fleet_newest;      /* the second of the last sample in any shard, or 0 */
+    size_t siblings;           /* other shards in this process */
+    uint64_t siblings_pending; /* their samples, which need memory too */
 
     /* Set. */
     bool is_read;              /* to the end of the inbox */

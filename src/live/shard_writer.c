@@ -1,11 +1,10 @@
-#include "base/error.h"
 #include "base/wire.h"
+#include "jetstream/publish.h"
 #include "live/batch.h"
 #include "live/inbox_writer.h"
 #include "live/shards.h"
 
-/* A sender tries again, and samples that come twice do no harm. So this waits only once. */
-enum { MOST_RECORD_BYTES = 1 << 19, ANSWER_MS = 4000, UNANSWERED = 16 };
+enum { MOST_RECORD_BYTES = 1 << 19 };
 
 #define LONGEST_SEGMENT G_TIME_SPAN_HOUR
 
@@ -32,8 +31,6 @@ typedef struct {
 typedef struct {
     FsInboxWriter base;
     const FsNats *link;
-    GAsyncQueue *idle; /* of subscriptions for answers, each to a subject that ends in * */
-    _Atomic uint64_t syncs;
     int64_t opened;
     GByteArray *names;
     GArray *series, *pieces;
@@ -75,6 +72,10 @@ static bool begin(FsInboxWriter *base, bool *is_new, GError **error G_GNUC_UNUSE
         g_byte_array_set_size(writer->names, 0);
         g_array_set_size(writer->series, 0);
     }
+    /* The last record may have been given up. */
+    for (size_t i = 0; i < writer->count; i++)
+        begin_piece(writer, &writer->shards[i]);
+    g_clear_pointer(&writer->pieces, g_array_unref);
     writer->pieces = g_array_new(false, false, sizeof(Piece));
     g_array_set_clear_func(writer->pieces, piece_clear);
     return true;
@@ -114,72 +115,27 @@ static void *end(FsInboxWriter *base, GError **error G_GNUC_UNUSED)
     return g_steal_pointer(&writer->pieces);
 }
 
-static natsStatus send_piece(const FsNats *link, const Piece *piece, const char *reply)
+static natsMsg *message_of(const Piece *piece)
 {
     g_autoptr(GByteArray) packed = g_byte_array_new();
     fs_wire_pack(&(FsWire){.out = packed, .is_hasty = true}, g_bytes_get_data(piece->record, NULL),
                  g_bytes_get_size(piece->record));
-    g_autoptr(natsMsg) message = fs_message_new(piece->subject, reply, packed->data, packed->len);
+    natsMsg *message = fs_message_new(piece->subject, NULL, packed->data, packed->len);
     fs_message_set_number(message, FS_NEWEST_HEADER, (uint64_t)piece->newest);
     if (piece->has_more)
         fs_message_set_number(message, FS_MORE_HEADER, true);
-    return natsConnection_PublishMsg(link->connection, message);
+    return message;
 }
 
-/* Answers to an earlier record may still come. */
-static bool await_answer(const FsNats *link, natsSubscription *answers, const char *reply,
-                         GError **error)
-{
-    for (;;) {
-        g_autoptr(natsMsg) answer = NULL;
-        FsTries tries = {link, 0, natsSubscription_NextMsg(&answer, answers, ANSWER_MS), 0};
-        if (!fs_tries_end(&tries, error))
-            return false;
-        if (g_str_equal(natsMsg_GetSubject(answer), reply))
-            return !strstr(natsMsg_GetData(answer), "\"error\"") ||
-                   fs_fail(error, FS_ERROR_SYSTEM, "%s refuses samples: %s", link->place,
-                           natsMsg_GetData(answer));
-    }
-}
-
-static bool send_pieces(Writer *writer, const GArray *pieces, natsSubscription *answers,
-                        GError **error)
-{
-    const FsNats *link = writer->link;
-    const char *subject = natsSubscription_GetSubject(answers);
-    g_autofree char *reply = g_strdup_printf("%.*s%" G_GUINT64_FORMAT, (int)strlen(subject) - 1,
-                                             subject, ++writer->syncs);
-    for (natsMsg *stale = NULL;
-         natsSubscription_NextMsg(&stale, answers, 0) == NATS_NO_RESPONDERS || stale;)
-        g_clear_pointer(&stale, natsMsg_Destroy);
-    FsTries tries = {link, 0, NATS_OK, 0};
-    if (natsConnection_Status(link->connection) != NATS_CONN_STATUS_CONNECTED)
-        tries.status = NATS_CONNECTION_DISCONNECTED;
-    for (size_t sent = 0, answered = 0; tries.status == NATS_OK && answered < pieces->len;) {
-        if (sent < MIN(pieces->len, answered + UNANSWERED))
-            tries.status = send_piece(link, &g_array_index(pieces, Piece, sent++), reply);
-        else if (await_answer(link, answers, reply, error))
-            answered++;
-        else
-            return false;
-    }
-    return fs_tries_end(&tries, error);
-}
-
+/* A sender tries again, and samples that come twice do no harm. So this tries only once. */
 static bool sync_pieces(FsInboxWriter *base, void *receipt, GError **error)
 {
-    Writer *writer = (Writer *)base;
     g_autoptr(GArray) pieces = receipt;
-    natsSubscription *answers = g_async_queue_try_pop(writer->idle);
-    if (!answers) {
-        g_autofree char *id = g_uuid_string_random(),
-                        *subject = g_strconcat("_INBOX.", id, ".*", NULL);
-        if (!(answers = fs_nats_subscribe(writer->link, subject, error)))
-            return false;
-    }
-    bool done = send_pieces(writer, pieces, answers, error);
-    g_async_queue_push(writer->idle, answers);
-    return done;
+    g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func((GDestroyNotify)natsMsg_Destroy);
+    for (size_t i = 0; i < pieces->len; i++)
+        g_ptr_array_add(messages, message_of(&g_array_index(pieces, Piece, i)));
+    return fs_nats_publish_all(((Writer *)base)->link, (natsMsg *const *)messages->pdata,
+                               messages->len, error);
 }
 
 static void trim(FsInboxWriter *base G_GNUC_UNUSED, int64_t segment G_GNUC_UNUSED) {}
@@ -191,21 +147,19 @@ static void close_writer(FsInboxWriter *base, bool is_spent G_GNUC_UNUSED)
         fs_batch_clear(&writer->shards[i].batch);
     g_byte_array_unref(writer->names);
     g_array_unref(writer->series);
-    g_async_queue_unref(writer->idle);
+    g_clear_pointer(&writer->pieces, g_array_unref);
     g_free(writer);
 }
 
-FsInboxWriter *fs_shard_writer_open(const FsShelf *shelf, GError **error)
+FsInboxWriter *fs_shard_writer_open(const FsShelf *shelf)
 {
     static const FsInboxOperations operations = {begin,       name_series, add,         end,
                                                  sync_pieces, trim,        close_writer};
-    if (!fs_shards_make(shelf, error))
-        return NULL;
     size_t count = fs_shelf_shards(shelf);
     Writer *writer = g_malloc(sizeof *writer + count * sizeof(Shard));
     *writer = (Writer){{&operations},
                        fs_shelf_link(shelf),
-                       g_async_queue_new(),
+
                        .names = g_byte_array_new(),
                        .series = g_array_new(false, false, sizeof(Series)),
                        .count = count};

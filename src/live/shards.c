@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include "live/claims.h"
+
 size_t fs_shard_of(const char *datacenter, const char *cluster, size_t shards)
 {
     return XXH3_64bits_withSeed(cluster, strlen(cluster),
@@ -33,11 +35,11 @@ bool fs_shards_find(const FsShelf *shelf, bool *found, GError **error)
 bool fs_shards_make(const FsShelf *shelf, GError **error)
 {
     const FsNats *link = fs_shelf_link(shelf);
-    bool found = false, done = fs_shards_find(shelf, &found, error);
-    for (size_t shard = 0; done && !found && shard < fs_shelf_shards(shelf); shard++) {
+    bool done = fs_claims_make_stream(shelf, error);
+    for (size_t shard = 0; done && shard < fs_shelf_shards(shelf); shard++) {
         g_autofree char *stream = fs_shard_stream(link, shard),
                         *subject = fs_shard_subject(link, shard);
-        done = fs_stream_make(link, stream, subject, "Samples for a Forestall store", error);
+        done = fs_stream_make(link, stream, subject, "Samples for a Forestall store", 0, error);
     }
     return done;
 }

@@ -14,7 +14,7 @@ size_t fs_shard_of(const char *datacenter, const char *cluster, size_t shards);
 char *fs_shard_stream(const FsNats *link, size_t shard);
 char *fs_shard_subject(const FsNats *link, size_t shard);
 
-/* They are made when a server or a worker first needs them. */
+/* They are made when a server or a worker first needs them, along with that of live/claims.h. */
 bool fs_shards_find(const FsShelf *shelf, bool *found, GError **error);
 bool fs_shards_make(const FsShelf *shelf, GError **error);
 

@@ -54,11 +54,16 @@ static bool turn_shard(Worker *worker, size_t number, bool *is_busy, GError **er
     Shard *shard = &worker->shards[number];
     if (!shard->rounds && !take_up(worker, number, error))
         return false;
+    uint64_t pending = 0;
+    for (size_t i = 0; i < worker->count; i++)
+        pending +=
+            i != number && worker->shards[i].pending ? worker->shards[i].pending->samples : 0;
     FsTurn turn = {.has_arrivals = true,
                    .is_watched = worker->others.is_watched,
                    .wants_warnings = worker->others.wants_warnings,
                    .fleet_newest = worker->others.newest,
-                   .siblings = worker->held - 1};
+                   .siblings = worker->held - 1,
+                   .siblings_pending = pending};
     bool done = fs_rounds_turn(shard->rounds, &turn, error);
     worker->own.imports += done && turn.seconds > 0;
     *is_busy |= done && turn.is_busy;

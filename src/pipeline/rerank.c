@@ -110,7 +110,8 @@ bool fs_rerank(FsShelf *shelf, FsOverview *overview, const FsLiveImport *live, G
                          clusters = g_ptr_array_new_with_free_func((GDestroyNotify)fs_census_free);
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
     Counting counting = {shelf, overview, live, clusters, starts, records};
-    if ((live->prepare && !live->prepare(shelf, live->context, error)) ||
+    if ((live->prepare && !live->prepare(shelf, overview->extent.series ? overview->extent.last : 0,
+                                         live->context, error)) ||
         !read_clusters(&counting, error))
         return false;
     g_autoptr(FsCensus) fleet = fs_census_sum(clusters);

@@ -17,7 +17,7 @@ typedef void (*FsBlockWriter)(GString *text, const FsNode *node, const FsGridCur
 typedef struct {
     /* Both may be NULL. The first comes before each ranking. The second gives the second of a
      * node's last sample if the store lacks that, and else INT64_MIN. */
-    bool (*prepare)(FsShelf *shelf, void *context, GError **error);
+    bool (*prepare)(FsShelf *shelf, int64_t data_end, void *context, GError **error);
     int64_t (*newest)(const char *datacenter, const char *cluster, const char *node,
                       const FsLife *life, void *context);
     void *context;

@@ -49,6 +49,12 @@ void fs_namer_age(FsNamer *namer)
     namer->places[0] = places_new();
 }
 
+void fs_namer_forget_all(FsNamer *namer)
+{
+    g_hash_table_remove_all(namer->places[0]);
+    g_hash_table_remove_all(namer->places[1]);
+}
+
 char *fs_label_rules_placing(const FsLabelRules *rules)
 {
     GString *all = g_string_new(rules->node);
@@ -103,7 +109,8 @@ static bool claim(FsNamer *namer, const char *datacenter)
         place = g_strdupv(g_hash_table_lookup(namer->places[1], node));
         place = place ? place : g_new0(char *, 3);
         if (!place[0] && namer->find)
-            namer->find(node, &place[0], &place[1], namer->context);
+            namer->find((FsSeriesName){node, datacenter, cluster, NULL}, &place[0], &place[1],
+                        namer->context);
         if (!place[0] || (!*place[0] && !*place[1])) {
             g_strfreev(place);
             place = g_strdupv((char *[]){(char *)datacenter, (char *)cluster, NULL});

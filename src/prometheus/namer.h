@@ -13,8 +13,9 @@ typedef struct {
     char *node, *cluster, *datacenter;
 } FsLabelRules;
 
-/* Sets the place of a stored node, to be released with g_free, or returns false. */
-typedef bool (*FsPlaceFinder)(const char *node, char **datacenter, char **cluster, void *context);
+/* Sets the place that has the node's name already, if there is one. The caller frees both texts. */
+typedef void (*FsPlaceFinder)(FsSeriesName wanted, char **datacenter, char **cluster,
+                              void *context);
 
 typedef struct FsNamer FsNamer;
 
@@ -29,6 +30,8 @@ FsSeriesName fs_namer_name(FsNamer *namer, const char *metric, FsLabel *all, siz
 
 /* Forgets the nodes that it has not named since the last call. */
 void fs_namer_age(FsNamer *namer);
+
+void fs_namer_forget_all(FsNamer *namer);
 
 /* Every label that may name or place a node, with commas between. Release it with g_free. */
 char *fs_label_rules_placing(const FsLabelRules *rules);

@@ -81,14 +81,19 @@ static bool look(const FsNats *link, FsLedgerHead *head, uint64_t *last, bool *i
     return true;
 }
 
-/* A writer that has died may have added values after its last lock. */
-static bool find_end(const FsNats *link, FsLedgerHead *head, uint64_t *last, GError **error)
+/* A writer that has died may have added values after its last lock. Another waiter may have
+ * displaced it by now, and then it is not free. */
+static bool find_end(const FsNats *link, FsLedgerHead *head, uint64_t *last, bool *is_free,
+                     GError **error)
 {
     g_autoptr(jsStreamInfo) info = NULL;
-    if (!fs_stream_find(link, link->address.name, &info, error))
+    uint64_t again = 0;
+    if (!fs_stream_find(link, link->address.name, &info, error) ||
+        !look(link, head, &again, is_free, error))
         return false;
+    *is_free = info && again == *last;
     *last = info ? info->State.LastSeq : *last;
-    return fs_ledger_head_read(link, head, error);
+    return true;
 }
 
 static bool try_to_take(FsLedgerLock *lock, const FsNats *link, uint64_t last, GError **error)
@@ -116,11 +121,11 @@ static bool wait_and_take(FsLedgerLock *lock, const FsNats *link, FsLedgerHead *
         silent_since = last == seen && now - asked < G_USEC_PER_SEC ? silent_since : now;
         seen = last;
         bool is_dead = now - silent_since > SILENT_SECONDS * G_USEC_PER_SEC;
-        if (is_dead && !find_end(link, head, &last, error))
+        if (is_dead && !find_end(link, head, &last, &is_free, error))
             return false;
-        if ((is_free || is_dead) && !try_to_take(lock, link, last, error))
+        if (is_free && !try_to_take(lock, link, last, error))
             return false;
-        if ((is_free || is_dead) && !lock->failure) {
+        if (is_free && !lock->failure) {
             lock->orphans = (FsStretch){head->sequence + 1, last};
             return true;
         }
@@ -236,6 +241,7 @@ bool fs_ledger_commit(FsLedgerLock *lock, FsLedgerHead *head, GError **error)
     head->last_log = lock->chain.last;
     if (lock->orphans.first <= lock->orphans.last)
         g_array_index(head->voids, FsVoid, head->voids->len - 1).log = head->last_log;
+    fs_ledger_flush(lock, NULL);
     add(lock, fs_ledger_head_message(lock->chain.link, head), true);
     bool done = is_sound(lock, error);
     lock_free(lock);

@@ -89,12 +89,13 @@ static bool sweep_log(const FsNats *link, const FsLedgerHead *head, natsMsg *mes
 
 bool fs_ledger_sweep(const FsNats *link, int64_t until, GError **error)
 {
-    g_autofree char *subject = fs_ledger_subject(link, "log");
+    g_autofree char *subject = fs_ledger_subject(link, "log"),
+                    *heads = fs_ledger_subject(link, "head");
     g_auto(FsLedgerHead) head = {0};
     if (!fs_ledger_head_read(link, &head, error))
         return false;
     for (uint64_t sequence = 0; !is_time_up(until);) {
-        g_autoptr(natsMsg) hint = NULL, message = NULL;
+        g_autoptr(natsMsg) hint = NULL, message = NULL, commit = NULL;
         if (!fs_stream_get_next(link, link->address.name, subject, sequence, &hint, error))
             return false;
         sequence = hint ? natsMsg_GetSequence(hint) : UINT64_MAX;
@@ -105,8 +106,10 @@ bool fs_ledger_sweep(const FsNats *link, int64_t until, GError **error)
             return false;
         if (!message || fs_ledger_is_void(&head, sequence))
             continue;
-        if (natsMsg_GetTime(message) >
-            1000 * g_get_real_time() - link->address.grace * FS_NANOSECONDS)
+        if (!fs_stream_get_next(link, link->address.name, heads, sequence, &commit, error))
+            return false;
+        if (!commit || natsMsg_GetTime(commit) >
+                           1000 * g_get_real_time() - link->address.grace * FS_NANOSECONDS)
             return true;
         if (!sweep_log(link, &head, message, until, error))
             return false;

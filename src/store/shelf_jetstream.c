@@ -247,7 +247,7 @@ static bool find_or_make(Shelf *shelf, FsShelfAccess access, GError **error)
         g_autofree char *subjects = fs_ledger_subject(link, ">");
         g_autofree char *description = g_strdup_printf(
             DESCRIPTION "%d", (int)(address->shards ? address->shards : USUAL_SHARDS));
-        if (!fs_stream_make(link, address->name, subjects, description, error) ||
+        if (!fs_stream_make(link, address->name, subjects, description, 0, error) ||
             !fs_stream_find(link, address->name, &info, error))
             return false;
     }

@@ -3,6 +3,7 @@
 import contextlib
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import pytest
 import nats
 from conftest import PROGRAM
 from fleet import DAY, HOUR, MONDAY, clock, during, wave
-from remote_write import HEADERS, metrics, series, settle, snappy, write
+from remote_write import HEADERS, exported, metrics, series, settle, snappy, write
 from serving import serving
 from stack import eventually, listening
 from stores import TINY
@@ -117,6 +118,7 @@ def test_one_server_pages_and_another_takes_over(shared):
             other.write(second, HISTORY, job="db")
             fleet.send(second, HISTORY)
             other.write(first, FAULT, job="db")
+            write(first, series("cpu_percent", [(fleet.times[0], 20)], instance="db-0", job="db"))
             fleet.write(second, FAULT)
             eventually(lambda: hook.requests)
             # The others wait for a round, in their own shard too, and do not look silent.
@@ -156,8 +158,10 @@ def test_a_killed_import_stores_nothing_and_is_displaced(forestall, shared, tmp_
             assert process.poll() is None
         process.kill()
     assert forestall("export", "--db", shared).stdout == before
-    forestall("import", "-", "--db", shared, stdin=TINY.replace(",a,", ",b,"))
-    assert len(forestall("export", "--db", shared).stdout.splitlines()) == 3
+    with ThreadPoolExecutor() as pool:
+        tables = [TINY.replace(",a,", f",{node},") for node in "bcdef"]
+        list(pool.map(lambda text: forestall("import", "-", "--db", shared, stdin=text), tables))
+    assert len(exported(forestall, shared)) == 6
 
 
 def test_tls_and_a_password(forestall, tmp_path):
@@ -195,3 +199,23 @@ def test_tls_and_a_password(forestall, tmp_path):
 )
 def test_a_mistaken_url_is_explained(forestall, nats_server, command, ending, words):
     assert words in forestall(command, "--db", nats_server + ending, check=False).stderr
+
+
+def test_two_servers_keep_namesakes_apart(forestall, shared):
+    with serving("--db", shared) as first, serving("--db", shared) as second:
+        write(first, series("load", [(MONDAY, 1)], instance="h:9100", job="prod"))
+        write(second, series("load", [(MONDAY, 2)], instance="h:9100", job="test"))
+    found = {(row["node"], row["value"]) for row in exported(forestall, shared)}
+    assert found == {("h:9100", 1), ("test/h:9100", 2)}
+
+
+def test_an_inbox_that_is_made_again_is_read_from_its_start(forestall, shared):
+    shared = shared.replace("shards=4", "shards=1")
+    address, name = shared.removeprefix("nats://").partition("?")[0].split("/")
+    for minutes in range(3), range(3, 8):
+        with nats.worker(shared), serving("--db", shared) as server:
+            for minute in minutes:
+                write(server, series("load", [(MONDAY + 60 * minute, minute)], instance="a"))
+            settle(server)
+        assert nats.ask(address, f"$JS.API.STREAM.DELETE.{name}_inbox_0")["success"]
+    assert [row["value"] for row in exported(forestall, shared)] == list(range(8))

@@ -225,6 +225,24 @@ static void test_a_reader_past_the_grace_is_told_so(void)
     g_assert_error(error, FS_ERROR, FS_ERROR_BUSY);
 }
 
+/* The intruder's messages put the stream where a later one of the writer's expects it. */
+static void test_a_displaced_writer_cannot_commit(void)
+{
+    g_autofree char *place = new_place(true);
+    g_autoptr(FsShelf) shelf = open_shelf(place);
+    const FsNats *link = fs_shelf_link(shelf);
+    g_assert_true(shelf->to->begin(shelf, true, NULL));
+    for (size_t key = 0; key < KEYS; key++)
+        set(shelf, key, 1);
+    g_autofree char *subject = fs_ledger_subject(link, "lock");
+    g_assert_cmpint(js_Publish(NULL, link->js, subject, "", 0, NULL, NULL), ==, NATS_OK);
+    g_autoptr(GError) error = NULL;
+    g_assert_false(shelf->to->commit(shelf, &error));
+    g_assert_error(error, FS_ERROR, FS_ERROR_BUSY);
+    g_assert_true(shelf->to->begin(shelf, false, NULL));
+    g_assert_cmpint(value_of(shelf, KEYS - 1), ==, GONE);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -234,6 +252,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/shelf/nats/writers", "", test_no_change_is_lost_between_writers);
     g_test_add_func("/shelf/nats/beside", test_writers_of_other_keys_go_side_by_side);
     g_test_add_func("/shelf/nats/grace", test_a_reader_past_the_grace_is_told_so);
+    g_test_add_func("/shelf/nats/displaced", test_a_displaced_writer_cannot_commit);
     start_server();
     int status = g_test_run();
     stop_server();
