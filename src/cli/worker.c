@@ -21,7 +21,7 @@ static atomic_bool is_stopping;
 static void stop(int signal_number G_GNUC_UNUSED)
 {
     is_stopping = true;
-    fs_nats_lose_patience();
+    fs_nats_lose_patience(); /* NOLINT(bugprone-signal-handler): it only sets a flag */
 }
 
 static void tell(const char *sentence)

@@ -14,5 +14,5 @@ typedef struct {
 
 bool fs_claims_make_stream(const FsShelf *shelf, GError **error);
 
-/* An FsPlaceFinder over those. */
-void fs_claim(FsSeriesName wanted, char **datacenter, char **cluster, void *claims);
+/* An FsPlaceFinder, with those as its context. */
+void fs_claim(FsSeriesName wanted, char **datacenter, char **cluster, void *context);

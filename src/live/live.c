@@ -426,7 +426,8 @@ bool fs_live_is_paging(FsLive *live)
         return true;
     FsPresence all = {.id = live->paging_id};
     hear_cluster(live, &all);
-    return (live->paging_id = all.id) == fs_roll_id(live->roll);
+    live->paging_id = all.id;
+    return all.id == fs_roll_id(live->roll);
 }
 
 FsLiveHealth fs_live_health(FsLive *live)

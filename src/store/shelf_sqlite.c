@@ -288,7 +288,7 @@ static bool check_or_create(Shelf *shelf, FsShelfAccess access, int64_t bytes, G
         !ask(shelf, "PRAGMA user_version", &format, error))
         return false;
     if (application == APPLICATION_ID && !fs_shelf_check_format(path, format, error))
- return false;
+        return false;
     if (!ask(shelf, "SELECT count(*) FROM sqlite_schema", &tables, error) ||
         !execute(shelf, "COMMIT", error))
         return false;
@@ -357,8 +357,8 @@ static bool open_file(Shelf *shelf, FsShelfAccess access, GError **error)
 
 FsShelf *fs_sqlite_shelf_open(const char *path, FsShelfAccess access, GError **error)
 {
-    static const FsShelfOperations operations = {begin,  get,     put,        remove_entry,
-                                                 commit, abandon, close_shelf, begin_beside, catch_up};
+    static const FsShelfOperations operations = {
+        begin, get, put, remove_entry, commit, abandon, close_shelf, begin_beside, catch_up};
     Shelf *shelf = g_new(Shelf, 1);
     *shelf =
         (Shelf){{&operations, g_strdup(path), FS_STORE_FORMAT}, .lock = PTHREAD_MUTEX_INITIALIZER};

@@ -169,7 +169,8 @@ def test_tls_and_a_password(forestall, tmp_path):
     request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"]
     request += ["-addext", "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate]
     subprocess.run(["openssl", *request], check=True, capture_output=True)
-    settings = f'tls {{ cert_file: "{certificate}", key_file: "{key}", ca_file: "{certificate}", verify: true }}\n'
+    settings = f'tls {{ cert_file: "{certificate}", key_file: "{key}"'
+    settings += f', ca_file: "{certificate}", verify: true }}\n'
     settings += f'authorization {{ user: me, password: "{secret}" }}'
     right = {"NATS_USER": "me", "NATS_PASSWORD": secret, "NATS_CA": str(certificate)}
     right |= {"NATS_CERT": str(certificate), "NATS_KEY": str(key)}
