@@ -99,6 +99,12 @@ def test_kills_and_a_lost_quorum_change_no_result(forestall, tmp_path):
             for name, found in outcome(forestall, server, place).items():
                 assert found == expected[name]
 
+        # By now much has been swept, and the servers must find the rest in their files.
+        for action in nats.Node.kill, nats.Node.start:
+            for node in cluster.nodes:
+                action(node)
+        assert sorted(forestall("export", "--db", place).stdout.splitlines()) == expected["samples"]
+
 
 @pytest.fixture
 def shared(nats_server, request):
