@@ -100,7 +100,9 @@ static bool was_retired(const FsLife *node, const Spans *cluster, int64_t absent
 {
     int64_t stop = node->last + node->step, reach = MAX(HANDOVER, HANDOVER_CELLS * node->step);
     size_t size = cluster->starts->len;
-    int64_t founded = g_array_index(cluster->starts, int64_t, 0) + reach;
+    /* Exports begin at slightly different times, but a live cluster may be only minutes old. */
+    int64_t first = g_array_index(cluster->starts, int64_t, 0),
+            founded = first + MIN(reach, (stop - first) / 2);
     size_t latecomers = size - count_until(cluster->starts, founded);
     size_t successors = count_until(cluster->starts, stop + reach) -
                         count_until(cluster->starts, MAX(MAX(stop - reach, founded), node->first));

@@ -66,6 +66,13 @@ def test_a_rollout_is_not_silent(forestall, t, when, nodes):
     assert not told(incidents(forestall, fleet(t, nodes)))
 
 
+def test_a_rollout_in_a_young_cluster_is_not_silent(forestall, t, step, nodes):
+    cpu = nodes["web-0"]["cpu"]
+    nodes["new"] = {"cpu": np.where(t >= 80 * step, cpu, np.nan)}
+    cpu[t >= 80 * step] = np.nan
+    assert not told(incidents(forestall, fleet(t, nodes)))
+
+
 def test_a_scale_down_is_not_silent(forestall, t, when, nodes):
     for n in (5, 6, 7):
         nodes[f"web-{n}"]["cpu"][t >= when] = np.nan
