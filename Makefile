@@ -79,8 +79,10 @@ test-unit: setup-test
 test-threads: setup-test
 	$(call sanitized_tests,$(BUILD)/tsan,threaded,thread)
 
+# Many of these mostly wait for real servers.
 test-cli: setup-test all
-	$(AS_OWNER) env FORESTALL="$(abspath $(BUILD))/forestall" $(PYTHON) -m pytest -q -n $(JOBS) tests/cli
+	$(AS_OWNER) env FORESTALL="$(abspath $(BUILD))/forestall" $(PYTHON) -m pytest -q \
+	    -n $$(($(JOBS) + 2)) tests/cli
 
 test-web: setup-test all
 	cd web && $(AS_OWNER) npm run --silent test

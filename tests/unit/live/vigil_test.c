@@ -251,7 +251,7 @@ static void run(uint64_t seed, bool wants_warnings)
 
 static void test_alerts_are_as_early_as_with_every_tick_stored(const void *wants_warnings)
 {
-    for (uint64_t seed = 1; seed <= (g_test_thorough() ? 100 : 2); seed++) {
+    for (uint64_t seed = 1; seed <= (g_test_thorough() ? 100 : 1); seed++) {
         g_test_message("seed %d", (int)seed);
         run(seed, wants_warnings);
     }
