@@ -35,6 +35,14 @@ test('of a hundred clusters, the worst and the selected node’s are shown, larg
   expect(Math.min(...bubbles.map(({ r }) => r))).toBeGreaterThan(4);
 });
 
+test('a hundred data centres are drawn alone, if a cluster of theirs reaches the threshold', () => {
+  const centres = Array.from({ length: 100 }, (_, i) => ({
+    ...place(`dc${i}`, 100),
+    clusters: [place('web', 100 - i)],
+  }));
+  expect(nestedBubbles(centres, 99, 300, 160).map((bubble) => bubble.place.name)).toEqual(['dc0', 'dc1']);
+});
+
 test('a brush is gripped by its edges or its body, and stays within the width', () => {
   expect([0, 21, 40, 63].map((x) => gripAt([20, 60], x))).toEqual(['new', 'left', 'body', 'right']);
   expect(pull([20, 60], 'body', 500, 100)).toEqual([60, 100]);

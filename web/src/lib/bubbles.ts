@@ -9,9 +9,13 @@ export interface Bubble extends Circle {
   heat: number;
   /** The data centre that a cluster lies in. */
   parent?: Place;
+  /** A data centre that is drawn around its clusters, with its name below. */
+  hollow?: boolean;
 }
 
 export const CAPTION = 16;
+/** More data centres than this are too small to show their clusters. */
+const MOST_HOLLOW = 24;
 /** A data centre with more clusters than this shows only the worst, until it is opened. */
 export const CROWD = 12;
 /** The pixels of a data centre's radius that leave a cluster large enough to click. */
@@ -57,6 +61,11 @@ export function nestedBubbles(
   height: number,
   home?: { datacenter: string; cluster: string },
 ): Bubble[] {
+  if (centres.length > MOST_HOLLOW) {
+    return rankedBubbles(centres, width, height, 0, 0.45).filter((_, i) =>
+      centres[i]?.clusters.some(({ score }) => score >= threshold),
+    );
+  }
   const highest = highestCluster(centres);
   return rankedBubbles(centres, width, height, CAPTION).flatMap((outer, i) => {
     const all = centres[i]?.clusters ?? [];
@@ -76,6 +85,6 @@ export function nestedBubbles(
         y: outer.y + y * fit,
         r: r * fit * 0.95,
       }));
-    return [outer, ...inner];
+    return [{ ...outer, hollow: true }, ...inner];
   });
 }

@@ -36,7 +36,7 @@ interface Props {
 }
 
 export function BubbleMark({ kind, bubble, view, holding, opened, tabStop }: Props) {
-  const { place } = bubble;
+  const { place, hollow } = bubble;
   const { title, chosen, toggle } = behaviour(kind, bubble, opened);
   const r = bubble.r * view.k;
   const shade = 0.14 + 0.76 * bubble.heat ** 2;
@@ -47,7 +47,7 @@ export function BubbleMark({ kind, bubble, view, holding, opened, tabStop }: Pro
   ];
   return (
     <g
-      class={`bubble ${kind}${holding ? ' holding' : ''}${shade > 0.55 ? ' deep' : ''}`}
+      class={`bubble ${kind}${hollow ? ' hollow' : ''}${holding ? ' holding' : ''}${shade > 0.55 ? ' deep' : ''}`}
       transform={`translate(${bubble.x * view.k + view.x} ${bubble.y * view.k + view.y})`}
       role="button"
       tabindex={tabStop ? 0 : -1}
@@ -62,12 +62,8 @@ export function BubbleMark({ kind, bubble, view, holding, opened, tabStop }: Pro
       onPointerMove={(event) => showTip(event, { title, rows })}
       onPointerLeave={hideTip}
     >
-      <circle r={r} fill={kind === 'centre' ? undefined : palette.value.score(shade)} />
-      {kind === 'centre' ? (
-        <text y={r + 10}>{abridge(place.name, 2 * r + 8)}</text>
-      ) : (
-        <text>{inscription(place.name, r)}</text>
-      )}
+      <circle r={r} fill={hollow ? undefined : palette.value.score(shade)} />
+      {hollow ? <text y={r + 10}>{abridge(place.name, 2 * r + 8)}</text> : <text>{inscription(place.name, r)}</text>}
     </g>
   );
 }

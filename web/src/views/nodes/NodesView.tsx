@@ -113,7 +113,7 @@ export function NodesView() {
   };
   const subtitle =
     !!page?.rows.length &&
-    `${page.offset + 1}–${page.offset + page.rows.length} of ${formatCount(page.total)}, worst first`;
+    `${formatCount(page.offset + 1)}–${formatCount(page.offset + page.rows.length)} of ${formatCount(page.total)}, worst first`;
   return (
     <Panel id="nodes" title="Nodes" subtitle={subtitle} help={HELP} source={nodes} tools={<Tools page={page} />}>
       <Gauge class="row-width" onWidth={onWidth} />

@@ -84,8 +84,10 @@ export function RankCard({ row: { node, calendar }, total }: { row: NodeRow; tot
         >
           {nodeName(node.node)}
         </button>
-        <span class="faint score">
-          score <b>{formatScore(node.score)}</b>
+        <span class="faint score" title="Score">
+          {/* A long rank would crowd out the name. */}
+          {node.rank < 1000 && 'score '}
+          <b>{formatScore(node.score)}</b>
         </span>
         <IconButton icon="flip" label="Flip the card" onClick={flip} />
       </div>
