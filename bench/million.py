@@ -108,9 +108,10 @@ def requests(client: Client) -> None:
             start = int(random.integers(fleet["from"], fleet["to"] - length + 1))
             parameters: dict[str, str | int] = {"from": start, "to": start + length}
             centre = random.choice(centres)
-            if turn % 3 > 0:
+            depth = 0 if "{id}" in path else turn % 3
+            if depth > 0:
                 parameters.update(datacenter=centre["name"])
-            if turn % 3 > 1:
+            if depth > 1:
                 parameters.update(cluster=random.choice(centre["clusters"])["name"])
             if path.startswith("nodes"):
                 parameters.update(strips=6, points=750)
@@ -128,6 +129,10 @@ def exploring(program: Path, store: Path) -> None:
         client = Client(url)
         first_screen(client)
         row("from the start of serve to the first screen's answers", since(started))
+        client.get("incidents", q="cpu")
+        row("the first search for an incident", client.milliseconds)
+        client.get("nodes", q="db-1-1")
+        row("the first search for a node", client.milliseconds)
         requests(client)
         print("\n## The page\n")
         print(output("npm", "--prefix", ROOT / "web", "run", "--silent", "bench", "--", url))
