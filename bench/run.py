@@ -32,13 +32,13 @@ def main() -> None:
         parser.add_argument(
             f"--{name}", type=Path, metavar="SETS", help=f"{job} on SETS/<set>/*.csv"
         )
-    parts = ["scan", "workbench", "map", "predict", "agent", "live", "kills", "soak", "cluster"]
+    parts = ["scan", "workbench", "map", "predict", "agent", "live", "kills"]
     parser.add_argument(
         "--parts",
         nargs="+",
-        choices=[*parts, "million"],
+        choices=[*parts, "soak", "cluster", "million"],
         default=parts,
-        help="what to time (all but million)",
+        help="what to time (all but the last three)",
     )
     parser.add_argument(
         "--nodes", type=int, default=1_000_000, help="the largest fleet of the part million"

@@ -126,7 +126,13 @@ def test_connections_past_the_limit_wait_or_are_refused():
             extra.settimeout(0.2)
             with contextlib.suppress(TimeoutError, ConnectionResetError):
                 assert extra.recv(1) == b""
-        assert server.get("fleet")["state"] == "empty"
+
+        # The server takes a moment to see that the others have gone.
+        def answers():
+            with contextlib.suppress(ConnectionError):
+                return server.get("fleet")["state"] == "empty"
+
+        wait_until(answers)
 
 
 def test_an_upload_that_is_cut_short_leaves_nothing(tmp_path):
