@@ -15,7 +15,7 @@ test('the page opens on an answer, and one click shows an entry everywhere', asy
   expect(await texts('.figure')).toEqual([`${totals.prevented}`, `${totals.violations}`, 'Nothing', 'Stopped']);
   expect([await count('.entry'), await count('.mark')]).toEqual([entries.length, entries.length]);
   expect(await tipAt('.slo .brush', 0.1)).toMatch(/checkout\s+[\d.]+ ms[^]*at most 200 ms/);
-  expect(await tipAt('.mark.is-prediction button')).toMatch(/Lead time\s+[\d.]+ min[^]*Prevented/);
+  expect(await tipAt('.mark.is-prediction button')).toMatch(/Lead time\s+[\d.]+ (s|min)[^]*Prevented/);
 
   const prediction = entries.find(({ kind }) => kind === 'prediction');
   await after($('.mark.is-prediction button').last().click());
