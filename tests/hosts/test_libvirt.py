@@ -72,6 +72,9 @@ def test_a_full_host_is_left(hosts, tmp_path):
 def test_a_leak_is_given_memory(hosts, tmp_path):
     with faulty(hosts, "leak", tmp_path) as rig:
         wait_for_relief(rig, "memory")
+        # The guest keeps a leak until a request names a smaller one, and the next test needs room.
+        rig.load.demand = lambda _: rig.calm
+        rig.run_until(rig.now + 2)
     assert hosts.place() == "a"
 
 
