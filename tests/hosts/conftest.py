@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -42,4 +43,9 @@ def hosts(started_hosts):
         started_hosts.move("b", "a")
     started_hosts.virsh("a", "schedinfo", GUEST, "--live", "global_quota=-1", "vcpu_quota=-1")
     started_hosts.virsh("a", "setmem", GUEST, "320M", "--live")
+    # The balloon takes seconds to get there after a test that was granted memory.
+    deadline = time.monotonic() + 60
+    while started_hosts.statistic("a", "balloon.current") != 320 << 10:
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
     return started_hosts
